@@ -1,0 +1,40 @@
+package constitution
+
+import "time"
+
+// Limits bound every wait and retry.
+type Limits struct {
+	// Batch is the most items that a batch role takes at once.
+	Batch int `json:"batch" toml:"batch"`
+	// Rounds is how often a task or a thread of notes may go back to a role.
+	Rounds int `json:"rounds" toml:"rounds"`
+
+	// Retries is how often a wake is repeated; the first wait is RetryAfter,
+	// and each later one is twice the last.
+	Retries    int      `json:"retries" toml:"retries"`
+	RetryAfter Duration `json:"retry_after" toml:"retry_after"`
+	// Reminders is how often an agent that rests on a task is reminded of it.
+	Reminders   int      `json:"reminders" toml:"reminders"`
+	RemindAfter Duration `json:"remind_after" toml:"remind_after"`
+	// Crashes is how many in 15 minutes leave an agent down.
+	Crashes int `json:"crashes" toml:"crashes"`
+	// StallAfter is how long a busy screen may stay unchanged.
+	StallAfter Duration `json:"stall_after" toml:"stall_after"`
+	// RateLimitWait is the pause after a rate limit that names no reset time.
+	RateLimitWait Duration `json:"rate_limit_wait" toml:"rate_limit_wait"`
+}
+
+// DefaultLimits returns the limits of a project that sets none.
+func DefaultLimits() Limits {
+	return Limits{
+		Batch:         50,
+		Rounds:        5,
+		Retries:       5,
+		RetryAfter:    Duration{10 * time.Second},
+		Reminders:     2,
+		RemindAfter:   Duration{time.Minute},
+		Crashes:       5,
+		StallAfter:    Duration{15 * time.Minute},
+		RateLimitWait: Duration{5 * time.Minute},
+	}
+}
