@@ -1,0 +1,101 @@
+package git
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Short abbreviates a hash for display.
+func Short(hash string) string { return hash[:min(len(hash), 10)] }
+
+// IsHash reports whether s could be a hash or an abbreviation of one.
+func IsHash(s string) bool {
+	return len(s) >= 4 && len(s) <= 64 && strings.Trim(s, "0123456789abcdefABCDEF") == ""
+}
+
+// Head returns the hash of the current commit.
+func (r Repo) Head() (string, error) { return r.Output("rev-parse", "--verify", "HEAD") }
+
+// Resolve returns the hash of the one commit that rev names. Hex digits name
+// an object before they name a branch.
+func (r Repo) Resolve(rev string) (string, error) {
+	if IsHash(rev) {
+		commits, err := r.commitsWithPrefix(strings.ToLower(rev))
+		switch {
+		case err != nil:
+			return "", err
+		case len(commits) == 1:
+			return commits[0], nil
+		case len(commits) > 1:
+			return "", fmt.Errorf("%q names %d commits; give more digits", rev, len(commits))
+		}
+	}
+	hash, err := r.Output("rev-parse", "--verify", "--quiet", "--end-of-options", rev+"^{commit}")
+	if err != nil || !IsHash(hash) {
+		return "", fmt.Errorf("%q names no commit", rev)
+	}
+	return hash, nil
+}
+
+func (r Repo) commitsWithPrefix(prefix string) ([]string, error) {
+	objects, err := r.Output("rev-parse", "--disambiguate="+prefix)
+	if err != nil {
+		return nil, err
+	}
+	var commits []string
+	for hash := range strings.FieldsSeq(objects) {
+		if kind, _ := r.Output("cat-file", "-t", hash); kind == "commit" {
+			commits = append(commits, hash)
+		}
+	}
+	return commits, nil
+}
+
+// IsAncestor reports whether commit a is b or is part of b's history.
+func (r Repo) IsAncestor(a, b string) (bool, error) {
+	return r.ask("merge-base", "--is-ancestor", "--end-of-options", a, b)
+}
+
+// Contained returns those of commits that are part of tip's history.
+func (r Repo) Contained(commits []string, tip string) ([]string, error) {
+	if len(commits) == 0 {
+		return nil, nil
+	}
+	cmd := r.Cmd("rev-list", "--stdin")
+	cmd.Stdin = strings.NewReader("^" + tip + "\n" + strings.Join(commits, "\n") + "\n")
+	outside, err := cmd.Output()
+	var inside []string
+	for _, c := range commits {
+		if !strings.Contains("\n"+outside, "\n"+c) {
+			inside = append(inside, c)
+		}
+	}
+	return inside, err
+}
+
+// Commit is one entry of a history.
+type Commit struct {
+	Hash    string
+	Merge   bool
+	Message string
+}
+
+// Subject returns the first line of the message.
+func (c Commit) Subject() string {
+	subject, _, _ := strings.Cut(c.Message, "\n")
+	return subject
+}
+
+// Log returns the commits that git log selects with args, newest first.
+// Revisions that no longer exist are passed over.
+func (r Repo) Log(args ...string) ([]Commit, error) {
+	options := []string{"log", "-z", "--no-show-signature", "--ignore-missing", "--format=%H %P%n%B"}
+	records, err := r.Paths(append(append(options, args...), "--")...)
+	commits := make([]Commit, len(records))
+	for i, record := range records {
+		head, message, _ := strings.Cut(record, "\n")
+		hashes := strings.Fields(head)
+		commits[i] = Commit{Hash: hashes[0], Merge: len(hashes) > 2, Message: strings.TrimSpace(message)}
+	}
+	return commits, err
+}

@@ -1,0 +1,63 @@
+// Package git makes typed requests of the git program.
+package git
+
+import (
+	"errors"
+	"os"
+	"slices"
+	"strings"
+
+	"swarmforge/internal/run"
+)
+
+// Repo is a checkout: the main one or a linked worktree.
+type Repo struct {
+	Dir string
+	// Env is added to git's environment.
+	Env []string
+}
+
+// Cmd returns a git command that acts on r, even when the caller is a hook of
+// another repository.
+func (r Repo) Cmd(args ...string) run.Cmd {
+	environ := slices.DeleteFunc(os.Environ(), func(v string) bool {
+		name, _, _ := strings.Cut(v, "=")
+		return name == "GIT_DIR" || name == "GIT_WORK_TREE" || name == "GIT_INDEX_FILE" || name == "GIT_COMMON_DIR"
+	})
+	return run.Cmd{
+		Args:    append([]string{"git"}, args...),
+		Dir:     r.Dir,
+		Environ: environ,
+		Env:     append([]string{"GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0", "GIT_EDITOR=true"}, r.Env...),
+	}
+}
+
+// Output runs git and returns what it printed, without the last line break.
+func (r Repo) Output(args ...string) (string, error) {
+	out, err := r.Cmd(args...).Output()
+	if e, ok := errors.AsType[*run.Error](err); ok {
+		e.Program += " " + args[0]
+	}
+	return strings.TrimSuffix(out, "\n"), err
+}
+
+// Run runs git for its effect.
+func (r Repo) Run(args ...string) error {
+	_, err := r.Output(args...)
+	return err
+}
+
+// Paths runs a git command that was given -z, and returns its records.
+func (r Repo) Paths(args ...string) ([]string, error) {
+	out, err := r.Output(args...)
+	return strings.FieldsFunc(out, func(c rune) bool { return c == 0 }), err
+}
+
+// ask runs a git command that answers no with exit status 1.
+func (r Repo) ask(args ...string) (bool, error) {
+	err := r.Run(args...)
+	if run.ExitCode(err) == 1 {
+		return false, nil
+	}
+	return err == nil, err
+}

@@ -1,0 +1,42 @@
+package git
+
+import (
+	"fmt"
+	"strings"
+
+	"swarmforge/internal/run"
+)
+
+// Branch returns the branch that is checked out, or "" if HEAD is detached.
+func (r Repo) Branch() (string, error) {
+	ref, err := r.Output("symbolic-ref", "--quiet", "HEAD")
+	if run.ExitCode(err) == 1 {
+		return "", nil
+	}
+	return strings.TrimPrefix(ref, "refs/heads/"), err
+}
+
+// HasRef reports whether a fully spelled ref exists.
+func (r Repo) HasRef(ref string) (bool, error) { return r.ask("show-ref", "--verify", "--quiet", ref) }
+
+// SetRef points a ref at a commit. Its earlier values stay in its reflog.
+func (r Repo) SetRef(ref, commit string) error {
+	return r.Run("update-ref", "--create-reflog", ref, commit)
+}
+
+// RefPart turns any text into one part of a ref's name. Different texts give
+// different parts.
+func RefPart(s string) string {
+	var b strings.Builder
+	for _, c := range []byte(s) {
+		if c == '-' || c == '_' || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z' {
+			b.WriteByte(c)
+		} else {
+			fmt.Fprintf(&b, "%%%02X", c)
+		}
+		if b.Len()%200 > 196 { // a part is a file name, whose length is limited
+			b.WriteString("+++/")
+		}
+	}
+	return strings.TrimSuffix(b.String(), "/")
+}

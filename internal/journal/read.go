@@ -1,0 +1,73 @@
+package journal
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+)
+
+// Read calls visit for each event from offset on, and returns the offset after
+// the last whole line. A journal that does not exist is empty, and a damaged
+// line is passed over. Unless keep is nil, only the lines that it accepts are
+// decoded, which is most of the cost.
+func Read(path string, offset int64, keep func(line []byte) bool, visit func(Event)) (int64, error) {
+	f, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return 0, nil
+	}
+	if err != nil {
+		return offset, err
+	}
+	defer f.Close()
+	r := bufio.NewReaderSize(io.NewSectionReader(f, offset, 1<<62), 64<<10)
+	for {
+		line, err := r.ReadSlice('\n')
+		if errors.Is(err, bufio.ErrBufferFull) {
+			var rest []byte
+			line = bytes.Clone(line)
+			rest, err = r.ReadBytes('\n')
+			line = append(line, rest...)
+		}
+		if errors.Is(err, io.EOF) {
+			return offset, nil
+		}
+		if err != nil {
+			return offset, err
+		}
+		offset += int64(len(line))
+		var e Event
+		if (keep == nil || keep(line)) && json.Unmarshal(line, &e) == nil {
+			visit(e)
+		}
+	}
+}
+
+// Tail returns the last n events, oldest first, and the journal's end. Its
+// cost does not grow with the journal.
+func Tail(path string, n int, wanted func(Event) bool) ([]Event, int64, error) {
+	info, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, 0, nil
+	}
+	if err != nil {
+		return nil, 0, err
+	}
+	for window := int64(32 << 10); ; window *= 4 {
+		// Starting within a line is harmless: the rest of it does not decode.
+		start := max(info.Size()-window, 0)
+		var events []Event
+		end, err := Read(path, start, nil, func(e Event) {
+			if wanted(e) {
+				events = append(events, e)
+			}
+		})
+		if err != nil || len(events) >= n || start == 0 {
+			return slices.Clone(events[max(len(events)-n, 0):]), end, err
+		}
+	}
+}

@@ -1,0 +1,39 @@
+package proc
+
+import (
+	"bytes"
+
+	"golang.org/x/sys/unix"
+)
+
+const zombie = 5 // SZOMB in sys/proc.h
+
+// Alive reports whether the process exists and is not a zombie.
+func Alive(pid int) bool {
+	info, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
+	return err == nil && info.Proc.P_stat != zombie
+}
+
+// Waiting reports whether a process is known to be blocked at its prompt. macOS
+// does not tell that without cgo.
+func Waiting(int) bool { return false }
+
+// Runs reports whether arg is among the process's arguments.
+func Runs(pid int, arg string) bool { return bytes.Contains(environ(pid), []byte("\x00"+arg+"\x00")) }
+
+func parents() map[int]int {
+	all, _ := unix.SysctlKinfoProcSlice("kern.proc.all")
+	parents := map[int]int{}
+	for _, p := range all {
+		if p.Proc.P_stat != zombie {
+			parents[int(p.Proc.P_pid)] = int(p.Eproc.Ppid)
+		}
+	}
+	return parents
+}
+
+// environ returns the process's arguments and environment.
+func environ(pid int) []byte {
+	data, _ := unix.SysctlRaw("kern.procargs2", pid)
+	return data
+}
