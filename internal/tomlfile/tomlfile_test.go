@@ -32,7 +32,7 @@ type doc struct {
 func TestMistakes(t *testing.T) {
 	for src, want := range map[string]string{
 		"\nname = hello":                        "f:2: expected value",
-		"\n\nnmae = 'x'":                        `f:3: unknown key "nmae"; did you mean "name"?`,
+		"\n\nnamee = 'x'":                        `f:3: unknown key "namee"; did you mean "name"?`,
 		"[role.a]\n\nfile = []":                 `f:3: unknown key "role.a.file"; did you mean "files"?`,
 		"[[task]]\nid = 1\n[[task]]\nid = 'b'":  `f:2: task.0.id: found a whole number; write "text" in quotes`,
 		"[[task]]\n[[task]]\nib = 1\n[[task]]":  `f:3: unknown key "task.1.ib"; did you mean "id"?`,
