@@ -2,28 +2,70 @@
 // resolves them with the built-in packs into one Config.
 package constitution
 
-import "time"
+import (
+	"fmt"
+	"strings"
+	"time"
+)
 
 // Config is everything that the conf and the settings decide. It is stored as
-// JSON when a swarm starts, and all later commands read that copy.
+// JSON when a swarm starts, and all later commands read that copy. A field with a
+// toml name is a key or table of the settings, and needs no other code.
 type Config struct {
-	ConfFile string `json:"conf_file"` // relative to the project folder
-	Quality  string `json:"quality"`
+	ConfFile string `json:"conf_file" toml:"-"` // relative to the project folder
+	Quality  string `json:"quality" toml:"quality"`
 
 	// Roles are in the conf's order, with each pool spread into its members.
-	Roles []Role `json:"roles"`
+	Roles []Role `json:"roles" toml:"-"`
 	// Cards are named routes, as lists of Role.Base names.
-	Cards map[string][]string `json:"cards,omitempty"`
+	Cards map[string][]string `json:"cards,omitempty" toml:"-"`
 
-	Worktree Worktree `json:"worktree"`
-	Gates    Gates    `json:"gates"`
-	Limits   Limits   `json:"limits"`
+	Worktree Worktree `json:"worktree" toml:"worktree"`
+	Gates    Gates    `json:"gates" toml:"gates"`
+	Limits   Limits   `json:"limits" toml:"limits"`
 
 	// OwnConstitution is set if the project brings its own constitution.prompt,
 	// whose agents expect SwarmForge's wake text and helper names.
-	OwnConstitution bool `json:"own_constitution,omitempty"`
+	OwnConstitution bool `json:"own_constitution,omitempty" toml:"-"`
 	// Notices tell the person of lines that were understood and passed over.
-	Notices []string `json:"notices,omitempty"`
+	Notices []string `json:"notices,omitempty" toml:"-"`
+}
+
+// The values of Config.Quality, from the least rigour to the most.
+const (
+	Minimal  = "minimal"
+	Standard = "standard"
+	Maximum  = "maximum"
+)
+
+// Role returns the role of that Name, in any case.
+func (c *Config) Role(name string) (Role, bool) {
+	for _, r := range c.Roles {
+		if strings.EqualFold(r.Name, name) {
+			return r, true
+		}
+	}
+	return Role{}, false
+}
+
+// Members returns the roles that a name stands for, in any case: the members of
+// a pool, or one role, or none.
+func (c *Config) Members(name string) []Role {
+	var members []Role
+	for _, r := range c.Roles {
+		if strings.EqualFold(r.Base, name) || strings.EqualFold(r.Name, name) {
+			members = append(members, r)
+		}
+	}
+	return members
+}
+
+// WakeText returns what is typed at an idle agent that has mail.
+func (c *Config) WakeText() string {
+	if c.OwnConstitution {
+		return "You have new handoff mail. If idle, run ready_for_next.sh."
+	}
+	return "You have mail. Run: swarm next"
 }
 
 // Role is one agent.
@@ -34,6 +76,9 @@ type Role struct {
 
 	Agent string   `json:"agent"` // as the conf spells it
 	Args  []string `json:"args,omitempty"`
+	// RawArgs is Args as the conf spells them. Views show it, since the value
+	// of a variable may be a secret.
+	RawArgs string `json:"raw_args,omitempty"`
 	// Worktree names the role's folder; see InRoot.
 	Worktree  string `json:"worktree"`
 	Batch     bool   `json:"batch,omitempty"`
@@ -79,9 +124,13 @@ type Worktree struct {
 type Duration struct{ time.Duration }
 
 // UnmarshalText implements encoding.TextUnmarshaler.
-func (d *Duration) UnmarshalText(text []byte) (err error) {
-	d.Duration, err = time.ParseDuration(string(text))
-	return err
+func (d *Duration) UnmarshalText(text []byte) error {
+	parsed, err := time.ParseDuration(string(text))
+	if err != nil {
+		return fmt.Errorf(`%q is not a length of time; write it like "90s", "5m" or "1h30m"`, text)
+	}
+	d.Duration = parsed
+	return nil
 }
 
 // MarshalText implements encoding.TextMarshaler.

@@ -2,26 +2,27 @@ package constitution
 
 import "time"
 
-// Limits bound every wait and retry.
+// Limits bound every wait and retry. None may be negative, and those tagged
+// positive may not be zero.
 type Limits struct {
 	// Batch is the most items that a batch role takes at once.
-	Batch int `json:"batch" toml:"batch"`
+	Batch int `json:"batch" toml:"batch" positive:"true"`
 	// Rounds is how often a task or a thread of notes may go back to a role.
-	Rounds int `json:"rounds" toml:"rounds"`
+	Rounds int `json:"rounds" toml:"rounds" positive:"true"`
 
 	// Retries is how often a wake is repeated; the first wait is RetryAfter,
 	// and each later one is twice the last.
 	Retries    int      `json:"retries" toml:"retries"`
-	RetryAfter Duration `json:"retry_after" toml:"retry_after"`
+	RetryAfter Duration `json:"retry_after" toml:"retry_after" positive:"true"`
 	// Reminders is how often an agent that rests on a task is reminded of it.
 	Reminders   int      `json:"reminders" toml:"reminders"`
-	RemindAfter Duration `json:"remind_after" toml:"remind_after"`
+	RemindAfter Duration `json:"remind_after" toml:"remind_after" positive:"true"`
 	// Crashes is how many in 15 minutes leave an agent down.
-	Crashes int `json:"crashes" toml:"crashes"`
+	Crashes int `json:"crashes" toml:"crashes" positive:"true"`
 	// StallAfter is how long a busy screen may stay unchanged.
-	StallAfter Duration `json:"stall_after" toml:"stall_after"`
+	StallAfter Duration `json:"stall_after" toml:"stall_after" positive:"true"`
 	// RateLimitWait is the pause after a rate limit that names no reset time.
-	RateLimitWait Duration `json:"rate_limit_wait" toml:"rate_limit_wait"`
+	RateLimitWait Duration `json:"rate_limit_wait" toml:"rate_limit_wait" positive:"true"`
 }
 
 // DefaultLimits returns the limits of a project that sets none.

@@ -1,0 +1,115 @@
+package constitution
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/BurntSushi/toml"
+
+	"swarmforge/internal/text"
+)
+
+// Describe writes the roles, their routes and the resolved settings for a person
+// to read. A role's table holds only what sets it apart.
+func (c *Config) Describe(w io.Writer) error {
+	var b strings.Builder
+	fmt.Fprintf(&b, "# Roles, from %s\n", c.ConfFile)
+	c.describeRoles(&b)
+	for _, name := range slices.Sorted(maps.Keys(c.Cards)) {
+		fmt.Fprintf(&b, "card %s: %s\n", name, strings.Join(c.Cards[name], " → "))
+	}
+
+	b.WriteString("\n# Settings, with defaults filled in\n")
+	encoder := toml.NewEncoder(&b)
+	encoder.Indent = ""
+	if err := encoder.Encode(c); err != nil {
+		return err
+	}
+	for i, r := range c.Roles {
+		if i > 0 && c.Roles[i-1].Base == r.Base {
+			continue
+		}
+		if err := c.describeChanges(&b, r); err != nil {
+			return err
+		}
+	}
+	_, err := io.WriteString(w, text.Plain(b.String()))
+	return err
+}
+
+func (c *Config) describeRoles(w io.Writer) {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "ROLE\tWORKTREE\tMODE\tHANDS TO\tAGENT")
+	for _, r := range c.Roles {
+		mode, next := "task", strings.Join(r.Next, ",")
+		if r.Batch {
+			mode = "batch"
+		}
+		if r.OffRoute {
+			next = "(off the route)"
+		} else if next == "" {
+			next = c.Roles[0].Base + " (ends)"
+		}
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n",
+			r.Name, r.Worktree, text.Line(mode+" "+string(r.Copies)), next, text.Line(r.Agent+" "+r.RawArgs))
+	}
+	table.Flush()
+}
+
+// describeChanges writes the settings of r that differ from a plain role's.
+func (c *Config) describeChanges(w io.Writer, r Role) error {
+	plain := defaultRoleSettings()
+	plain.Gates, plain.Limits = c.Gates, c.Limits
+	base, err := asTable(plain)
+	if err != nil {
+		return err
+	}
+	own, err := asTable(roleSettings{
+		Route: !r.OffRoute, Count: len(c.Members(r.Base)), Approve: r.Approve, Owns: r.Owns,
+		Fresh: r.Fresh, Lazy: r.Lazy, Wrap: r.Wrap, Allow: r.Allow, Gates: r.Gates, Limits: r.Limits,
+	})
+	if err != nil {
+		return err
+	}
+	return writeChanges(w, toml.Key{"role", r.Base}, base, own)
+}
+
+func writeChanges(w io.Writer, key toml.Key, base, own map[string]any) error {
+	changed := map[string]any{}
+	var tables []string
+	for _, name := range slices.Sorted(maps.Keys(own)) {
+		if _, ok := own[name].(map[string]any); ok {
+			tables = append(tables, name)
+		} else if !reflect.DeepEqual(own[name], base[name]) {
+			changed[name] = own[name]
+		}
+	}
+	if len(changed) > 0 {
+		fmt.Fprintf(w, "\n[%s]\n", key)
+		if err := toml.NewEncoder(w).Encode(changed); err != nil {
+			return err
+		}
+	}
+	for _, name := range tables {
+		inner, _ := base[name].(map[string]any)
+		if err := writeChanges(w, append(slices.Clone(key), name), inner, own[name].(map[string]any)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// asTable returns v with the keys and values that the settings would give it.
+func asTable(v any) (table map[string]any, err error) {
+	data, err := toml.Marshal(v)
+	if err != nil {
+		return nil, err
+	}
+	err = toml.Unmarshal(data, &table)
+	return table, err
+}

@@ -1,0 +1,101 @@
+package constitution
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"swarmforge/internal/text"
+)
+
+// Load resolves the conf and settings of the project in root. getenv gives the
+// conf's variables, as os.LookupEnv does. The error lists every problem, one a
+// line, as "file:line: cause; remedy".
+func Load(root string, getenv func(string) (string, bool)) (*Config, error) {
+	confPath, err := Find(root)
+	if err != nil {
+		return nil, err
+	}
+	var p project
+	if p.confFile, err = filepath.Rel(root, confPath); err != nil {
+		return nil, err
+	}
+	if p.conf, err = text.ReadFile(confPath, MaxConfSize); err != nil {
+		return nil, err
+	}
+	if p.settings, err = readSettings(root, confPath); err != nil {
+		return nil, err
+	}
+	if p.rolePrompts, err = promptFiles(root, rolesDir); err != nil {
+		return nil, err
+	}
+	top, err := promptFiles(root, ".")
+	if err != nil {
+		return nil, err
+	}
+	p.ownConstitution = top[constitutionName] != ""
+	return p.resolve(getenv)
+}
+
+// project is what Load reads from the disk.
+type project struct {
+	confFile        string
+	conf, settings  string
+	rolePrompts     map[string]string
+	ownConstitution bool
+}
+
+func (p project) resolve(getenv func(string) (string, bool)) (*Config, error) {
+	found := &findings{confFile: p.confFile}
+	conf := parseConf(found, p.conf, getenv)
+	settings := parseSettings(conf, filepath.Join(filepath.Dir(p.confFile), SettingsName), p.settings)
+
+	c := settings.project()
+	c.ConfFile, c.OwnConstitution = p.confFile, p.ownConstitution
+
+	counts := make([]int, len(conf.roles))
+	for i := range conf.roles {
+		r := &conf.roles[i]
+		s := settings.role(r.Base, p.defaults(found, *r, i == 0))
+		s.apply(r)
+		counts[i] = s.Count
+	}
+	settings.link()
+	c.Cards = conf.resolveCards()
+
+	for i, r := range conf.roles {
+		c.Roles = append(c.Roles, settings.spread(r, counts[i], MaxRoles-len(c.Roles))...)
+	}
+	found.checkUnique(c.Roles)
+
+	if err := found.err(); err != nil {
+		return nil, err
+	}
+	c.Notices = found.notices
+	return c, nil
+}
+
+// defaults returns a role's settings as they are before the project's apply.
+func (p project) defaults(found *findings, r Role, first bool) roleSettings {
+	s := defaultRoleSettings()
+	name := strings.ToLower(r.Base)
+	switch {
+	case p.rolePrompts[name] != "":
+	case isBuiltinRole(name):
+		found.add(decodeBuiltinRole(name, &s))
+	default:
+		hint := ""
+		if near, edits := text.Nearest(name, builtinNames(rolesDir, promptExt)); edits <= 2 {
+			hint = fmt.Sprintf(", or rename it %q", near)
+		}
+		found.notice(r.Line, "%s has no prompt and gets a general one; write %s%s",
+			r.Base, filepath.Join(projectDir, rolesDir, r.Base+promptExt), hint)
+	}
+	if first { // the person talks to it, and tasks end with it
+		s.Fresh, s.Lazy, s.Route = false, false, true
+	}
+	if p.ownConstitution { // its prompts expect one long conversation
+		s.Fresh = false
+	}
+	return s
+}

@@ -1,0 +1,121 @@
+package constitution
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"text/template"
+
+	"swarmforge/internal/text"
+)
+
+// Prompt returns a role's standing prompt: the constitution, its articles in the
+// order of their names, and the role's own prompt. Each comes from the main
+// checkout in root if it is there, and is built in otherwise.
+func Prompt(root string, c *Config, r Role) (string, error) {
+	parts, err := promptParts(root, c, r)
+	if err != nil {
+		return "", err
+	}
+	var sections []string
+	for _, p := range parts {
+		section, err := p.render(situate(c, r))
+		if err != nil {
+			return "", fmt.Errorf("prompt of %s: %w", r.Name, err)
+		}
+		if section = strings.TrimSpace(section); section != "" {
+			sections = append(sections, section)
+		}
+	}
+	prompt := strings.Join(sections, "\n\n") + "\n"
+	if len(prompt) > MaxPromptSize {
+		return "", fmt.Errorf("prompt of %s: %d KB is over the limit of %d KB; shorten the files in %s/",
+			r.Name, len(prompt)>>10, MaxPromptSize>>10, projectDir)
+	}
+	return prompt, nil
+}
+
+// part is a project's file, which is taken word for word, or else a built-in
+// template over a situation.
+type part struct{ path, template string }
+
+func promptParts(root string, c *Config, r Role) ([]part, error) {
+	own := map[string]map[string]string{}
+	for _, dir := range []string{".", articlesDir, rolesDir} {
+		files, err := promptFiles(root, dir)
+		if err != nil {
+			return nil, err
+		}
+		own[dir] = files
+	}
+	pick := func(dir, name string) part { return part{own[dir][name], builtinFile(dir, name+promptExt)} }
+
+	articles := slices.Collect(maps.Keys(own[articlesDir]))
+	if !c.OwnConstitution {
+		articles = append(articles, builtinNames(articlesDir, promptExt)...)
+	}
+	slices.Sort(articles)
+
+	parts := []part{pick(".", constitutionName)}
+	for _, name := range slices.Compact(articles) {
+		parts = append(parts, pick(articlesDir, name))
+	}
+	role := pick(rolesDir, strings.ToLower(r.Base))
+	if role.template == "" {
+		role.template = builtinFile(".", "general-role"+promptExt)
+	}
+	return append(parts, role), nil
+}
+
+func (p part) render(s situation) (string, error) {
+	if p.path != "" {
+		prompt, err := text.ReadFile(p.path, MaxPromptSize)
+		if strings.ContainsRune(prompt, 0) {
+			return "", fmt.Errorf("%s is not text; save it as UTF-8", p.path)
+		}
+		return prompt, err
+	}
+	t, err := template.New("built-in").Funcs(template.FuncMap{"list": text.List}).Parse(p.template)
+	if err != nil {
+		return "", err
+	}
+	var b strings.Builder
+	err = t.Execute(&b, s)
+	return b.String(), err
+}
+
+// situation is what the built-in prompts know of a role's place in the swarm.
+type situation struct {
+	Role
+	// First names the role that the person talks to.
+	First   string
+	IsFirst bool
+	// Team holds the Base names of the other roles.
+	Team  []string
+	Cards []string
+	// Restricted is set if Owns limits what the role may change.
+	Restricted bool
+	// Standard holds from that quality up, and Maximum at the top.
+	Standard, Maximum bool
+}
+
+func situate(c *Config, r Role) situation {
+	s := situation{
+		Role:       r,
+		Cards:      slices.Sorted(maps.Keys(c.Cards)),
+		Restricted: r.Owns != nil,
+		Standard:   c.Quality != Minimal,
+		Maximum:    c.Quality == Maximum,
+	}
+	for i, other := range c.Roles {
+		if i == 0 {
+			s.First, s.IsFirst = other.Base, other.Base == r.Base
+		}
+		if other.Base != r.Base {
+			s.Team = append(s.Team, other.Base)
+		}
+	}
+	s.Team = slices.Compact(s.Team)
+	return s
+}
