@@ -59,6 +59,15 @@ func Find(root string) (string, error) {
 	return "", fmt.Errorf("both %s and %s exist; keep one and remove the other", found[0], found[1])
 }
 
+// SettingsDir returns the folder where the project in root keeps its settings,
+// which is root itself if it has none.
+func SettingsDir(root string) string {
+	if dir := filepath.Join(root, projectDir); exists(filepath.Join(dir, SettingsName)) {
+		return dir
+	}
+	return root
+}
+
 func confDirs(root string) []string {
 	return []string{filepath.Clean(root), filepath.Join(root, projectDir)}
 }

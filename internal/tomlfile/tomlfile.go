@@ -38,6 +38,9 @@ type File struct {
 
 // Parse checks the syntax of src, which errors call name.
 func Parse(name, src string) (*File, error) {
+	if line := tooDeep(src); line > 0 {
+		return nil, &Error{name, line, fmt.Sprintf("keys or brackets are nested more than %d deep; flatten them", maxDepth)}
+	}
 	f := &File{name: name, lines: sync.OnceValue(func() map[string]int { return keyLines(src) })}
 	if _, err := toml.Decode(src, &f.root); err != nil {
 		if syntax, ok := errors.AsType[toml.ParseError](err); ok {

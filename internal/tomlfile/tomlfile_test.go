@@ -32,7 +32,7 @@ type doc struct {
 func TestMistakes(t *testing.T) {
 	for src, want := range map[string]string{
 		"\nname = hello":                        "f:2: expected value",
-		"\n\nnamee = 'x'":                        `f:3: unknown key "namee"; did you mean "name"?`,
+		"\n\nnamee = 'x'":                       `f:3: unknown key "namee"; did you mean "name"?`,
 		"[role.a]\n\nfile = []":                 `f:3: unknown key "role.a.file"; did you mean "files"?`,
 		"[[task]]\nid = 1\n[[task]]\nid = 'b'":  `f:2: task.0.id: found a whole number; write "text" in quotes`,
 		"[[task]]\n[[task]]\nib = 1\n[[task]]":  `f:3: unknown key "task.1.ib"; did you mean "id"?`,
@@ -47,6 +47,18 @@ func TestMistakes(t *testing.T) {
 		if err := tomlfile.Decode("f", src, new(doc)); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%q:\n got %v\nwant %s", src, err, want)
 		}
+	}
+}
+
+func TestDeepNestingIsRefused(t *testing.T) {
+	for _, step := range []string{"a.", "a={", "a=[{"} {
+		_, err := tomlfile.Parse("f", "\n"+strings.Repeat(step, 2000))
+		if err == nil || !strings.HasPrefix(err.Error(), "f:2: keys or brackets are nested") {
+			t.Errorf("%q: got %v", step, err)
+		}
+	}
+	if _, err := tomlfile.Parse("f", "a = ["+strings.Repeat("{b.c = 1.5}, ", 2000)+"]"); err != nil {
+		t.Errorf("a long, flat list: %v", err)
 	}
 }
 

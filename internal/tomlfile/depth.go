@@ -1,0 +1,34 @@
+package tomlfile
+
+import "strings"
+
+// maxDepth bounds nesting, because the library's time and memory grow with its
+// square: 100 KB of "a.a.a." would take gigabytes.
+const maxDepth = 500
+
+// tooDeep returns the line on which nesting passes maxDepth, or 0.
+func tooDeep(src string) int {
+	if strings.Count(src, ".")+strings.Count(src, "{")+strings.Count(src, "[") <= maxDepth {
+		return 0
+	}
+	line, depth := 1, 0
+	open := []int{0} // the depth just inside each bracket that is open
+	for _, token := range tokens().FindAllString(src, -1) {
+		switch token {
+		case ".":
+			depth++
+		case "{", "[":
+			depth++
+			open = append(open, depth)
+		case "}", "]":
+			open = open[:max(1, len(open)-1)]
+		case ",", "\n":
+			depth = open[len(open)-1]
+		}
+		if depth > maxDepth {
+			return line
+		}
+		line += strings.Count(token, "\n")
+	}
+	return 0
+}

@@ -1,0 +1,29 @@
+#!/bin/sh
+# Writes an archive for each platform, and their checksums, into dist/.
+set -eu
+cd "$(dirname "$0")/.."
+
+rm -rf dist
+mkdir -p dist/completions
+for shell in bash zsh fish; do
+	./swarm completion "$shell" >"dist/completions/swarm.$shell"
+done
+
+for os in linux darwin; do
+	for arch in amd64 arm64; do
+		name=swarm-$os-$arch
+		GOOS=$os GOARCH=$arch scripts/build.sh "dist/$name/bin"
+		cp -R dist/completions docs README.md "dist/$name"
+		tar -czf "dist/$name.tar.gz" -C dist "$name"
+		rm -r "dist/$name"
+	done
+done
+rm -r dist/completions
+
+cd dist
+if command -v sha256sum >/dev/null; then
+	sha256sum -- *.tar.gz
+else
+	shasum -a 256 -- *.tar.gz
+fi >SHA256SUMS
+cat SHA256SUMS
