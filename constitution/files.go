@@ -23,6 +23,7 @@ const (
 // Input past these limits is refused.
 const (
 	MaxConfSize     = 256 << 10
+	MaxLineSize     = 16 << 10 // of the conf
 	MaxSettingsSize = 256 << 10
 	// MaxPromptSize bounds each prompt file and each assembled prompt. It fits
 	// in one argument of a command, which Linux holds to 128 KB.

@@ -58,6 +58,7 @@ func TestFileProblems(t *testing.T) {
 		"keep one":                 {ConfName: trio, "swarmforge/" + ConfName: trio},
 		"is not beside the conf":   {"swarmforge/" + ConfName: trio, SettingsName: ""},
 		"conf: larger than":        {ConfName: strings.Repeat("#", MaxConfSize+1)},
+		"conf:1: the line is over": {ConfName: strings.Repeat("$(", MaxLineSize)},
 		"toml: larger than":        {ConfName: trio, SettingsName: strings.Repeat("#", MaxSettingsSize+1)},
 		"swarmforge/swarmforge.to": {"swarmforge/" + ConfName: trio, "swarmforge/" + SettingsName: "x = 1"},
 	} {

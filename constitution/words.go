@@ -18,6 +18,9 @@ type word struct {
 // splitLine splits a line as a shell would, and expands variables and tildes.
 // It runs nothing and reads no folder.
 func splitLine(line string, getenv func(string) (string, bool)) ([]word, error) {
+	if len(line) > MaxLineSize {
+		return nil, fmt.Errorf("the line is over the limit of %d KB; move long arguments to a script", MaxLineSize>>10)
+	}
 	line = strings.ReplaceAll(line, "\u00a0", " ") // as pasted from a web page
 	config := &expand.Config{Env: environ(getenv), NoUnset: true}
 	var words []word

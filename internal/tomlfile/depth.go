@@ -4,11 +4,15 @@ import "strings"
 
 // maxDepth bounds nesting, because the library's time and memory grow with its
 // square: 100 KB of "a.a.a." would take gigabytes.
-const maxDepth = 500
+const maxDepth = 32
+
+// fewMarks dots and brackets are cheap however they nest, so a file with no more
+// is spared the scan.
+const fewMarks = 500
 
 // tooDeep returns the line on which nesting passes maxDepth, or 0.
 func tooDeep(src string) int {
-	if strings.Count(src, ".")+strings.Count(src, "{")+strings.Count(src, "[") <= maxDepth {
+	if strings.Count(src, ".")+strings.Count(src, "{")+strings.Count(src, "[") <= fewMarks {
 		return 0
 	}
 	line, depth := 1, 0
