@@ -5,6 +5,8 @@ set -eu
 
 root=$(dirname "$(readlink -f -- "$0")")/..
 
+holds_go() { [ -f "$1" ]; }
+
 # Succeeds if a program is missing, or older than a source file or folder.
 stale() (
 	cd "$root"
@@ -12,7 +14,7 @@ stale() (
 	for dir in cmd/*/; do
 		program=bin/${dir#cmd/}
 		program=${program%/}
-		[ "$dir" != cmd/internal/ ] || continue
+		holds_go "$dir"*.go || continue
 		[ -x "$program" ] || return 0
 		set -- "$@" -o -newer "$program"
 	done
