@@ -4,7 +4,6 @@
 package adapters
 
 import (
-	"strings"
 	"time"
 
 	"swarmforge/internal/text"
@@ -20,14 +19,6 @@ type Adapter struct {
 	Keys         KeySpec          `toml:"keys"`
 	Screen       ScreenSpec       `toml:"screen"`
 	Status       SignalSpec       `toml:"signal"`
-}
-
-// ConversationSpec says how a CLI names and resumes its conversations.
-type ConversationSpec struct {
-	New    []Template `toml:"new"`    // arguments that start one under our id
-	Resume []Template `toml:"resume"` // arguments that continue one
-	Saved  Template   `toml:"saved"`  // a glob that matches once there is something to resume
-	Env    string     `toml:"env"`    // the variable in which shell commands see the id
 }
 
 // KeySpec says what to type.
@@ -48,30 +39,6 @@ func (a *Adapter) HasSystemPrompt() bool { return a.Launch.SystemPrompt }
 // TakesFirstMessage reports whether Command can pass a first prompt. If so,
 // and there is no system prompt, it puts the rules in that.
 func (a *Adapter) TakesFirstMessage() bool { return len(a.Launch.Message) > 0 }
-
-// CanResume reports whether the CLI can continue a conversation.
-func (a *Adapter) CanResume() bool { return len(a.Conversation.Resume) > 0 }
-
-// PicksID reports whether the caller chooses a new conversation's id, a UUID.
-// Otherwise the CLI does, and ConversationID finds it.
-func (a *Adapter) PicksID() bool { return len(a.Conversation.New) > 0 }
-
-// ConversationID returns the id as the agent's shell commands see it, or "".
-func (a *Adapter) ConversationID(getenv func(string) string) string {
-	if a.Conversation.Env == "" {
-		return ""
-	}
-	if id := getenv(a.Conversation.Env); isID(id) {
-		return id
-	}
-	return ""
-}
-
-// isID reports whether id is safe as an argument and in a file name.
-func isID(id string) bool {
-	const alphabet = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
-	return id != "" && id[0] != '-' && strings.Trim(id, alphabet) == ""
-}
 
 // Wake returns the bytes that enter message, made one harmless line, in one raw
 // write. If submitted is false, a CR must follow separately, after SubmitDelay

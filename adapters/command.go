@@ -42,6 +42,12 @@ type Launch struct {
 type Command struct {
 	Args []string
 	Env  []string // added to the environment
+	// Conversation is Launch.Conversation, unless that id could not be used.
+	Conversation string
+	Resumed      bool
+	// Prompted is true if Args hold a first message. Some CLIs take none on
+	// resuming, and must be woken instead.
+	Prompted bool
 }
 
 // LaunchSpec says how to start a CLI. Its arguments come in this order: those
@@ -82,7 +88,12 @@ func (a *Adapter) Command(l Launch) (Command, error) {
 		return Command{}, fmt.Errorf("start %s: %q is not a conversation id", a.Name, l.Conversation)
 	}
 	r := &renderer{vars: vars{Launch: l}}
-	c := Command{Args: a.arguments(r)}
+	a.chooseConversation(r)
+	var message []string
+	if r.FirstMessage = a.firstMessage(r); r.FirstMessage != "" {
+		message = r.all(a.Launch.Message)
+	}
+	c := Command{Args: append(a.arguments(r), message...), Conversation: r.Conversation, Resumed: r.Resume, Prompted: len(message) > 0}
 	for _, name := range slices.Sorted(maps.Keys(a.Launch.Env)) {
 		if value := r.one(a.Launch.Env[name]); value != "" {
 			c.Env = append(c.Env, name+"="+value)
@@ -96,7 +107,6 @@ func (a *Adapter) Command(l Launch) (Command, error) {
 
 func (a *Adapter) arguments(r *renderer) []string {
 	args := []string{a.Program}
-	r.Resume = a.resumes(r)
 	if r.Resume {
 		args = append(args, r.all(a.Conversation.Resume)...)
 	} else if r.Conversation != "" {
@@ -111,27 +121,7 @@ func (a *Adapter) arguments(r *renderer) []string {
 			args = append(args, r.all(option.Args)...)
 		}
 	}
-	args = append(args, r.Args...)
-	if !a.HasSystemPrompt() && !r.Resume {
-		r.FirstMessage = strings.TrimSpace(r.Prompt + "\n\n" + r.FirstMessage)
-	}
-	if r.FirstMessage != "" {
-		args = append(args, r.all(a.Launch.Message)...)
-	}
-	return args
-}
-
-func (a *Adapter) resumes(r *renderer) bool {
-	if !a.CanResume() || r.Conversation == "" {
-		return false
-	}
-	if a.Conversation.Saved == "" {
-		return r.Resume
-	}
-	// An id of our choosing cannot be started twice, so it resumes even unasked.
-	saved, err := filepath.Glob(r.one(a.Conversation.Saved))
-	r.err = errors.Join(r.err, err)
-	return len(saved) > 0 && (r.Resume || a.PicksID())
+	return append(args, r.Args...)
 }
 
 func (a *Adapter) writeFiles(r *renderer) error {
@@ -139,15 +129,18 @@ func (a *Adapter) writeFiles(r *renderer) error {
 		if !filepath.IsLocal(name) || r.StateDir == "" {
 			return fmt.Errorf("launch.files: %q is outside the role's folder; use a relative name", name)
 		}
-		path := filepath.Join(r.StateDir, name)
-		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-			return err
-		}
-		if err := durable.WriteCache(path, []byte(r.one(content))); err != nil {
+		if err := writeFile(filepath.Join(r.StateDir, name), r.one(content)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func writeFile(path, content string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return durable.WriteCache(path, []byte(content))
 }
 
 func (c Command) checkSize() error {

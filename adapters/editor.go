@@ -13,6 +13,7 @@ const wrapSlack = 8
 // editor is the box in which a CLI takes a message.
 type editor struct {
 	top, bottom int   // the rows of its borders
+	above       []row // the conversation
 	text        []row // right of the prompt's marker
 	width       int   // of that text
 	atStart     bool  // the cursor is where the text begins
@@ -21,9 +22,6 @@ type editor struct {
 // findEditor returns the box around the cursor.
 func (spec ScreenSpec) findEditor(rows []row, s Screen) (editor, bool) {
 	y := s.CursorY
-	if spec.FakeCursor {
-		y = spec.lastBottom(rows) - 1
-	}
 	if y < 0 || y >= len(rows) {
 		return editor{}, false
 	}
@@ -53,31 +51,19 @@ func (spec ScreenSpec) findEditor(rows []row, s Screen) (editor, bool) {
 	for _, r := range rows[first : last+1] {
 		e.text = append(e.text, r.slice(left, right))
 	}
+	for _, r := range rows[:max(e.top, 0)] {
+		e.above = append(e.above, r.slice(0, right))
+	}
 	e.width, e.atStart = min(right, s.Width)-left, y == first && s.CursorX == left
 	return e, marked
 }
 
-func (spec ScreenSpec) lastBottom(rows []row) int {
-	for y, r := range slices.Backward(rows) {
-		if spec.Bottom.matches(r.String()) {
-			return y
-		}
-	}
-	return -1
-}
-
 // content returns what was typed, and whether that is certainly nothing. Blanks
-// do not show, but they move the cursor and displace the placeholder.
+// do not show, but they move the cursor.
 func (spec ScreenSpec) content(e editor) (draft string, empty bool) {
 	draft = rejoin(e.text, e.width)
-	placeholder := spec.Placeholder.matches(draft)
-	switch {
-	case spec.FakeCursor:
-		empty = placeholder
-	case e.atStart:
-		empty = placeholder || len(e.text) == 1 && draft == "" || isGhost(slices.Concat(e.text...))
-	}
-	if empty {
+	blank := len(e.text) == 1 && draft == ""
+	if e.atStart && (blank || spec.Placeholder.matches(draft) || isGhost(slices.Concat(e.text...))) {
 		return "", true
 	}
 	return draft, false

@@ -8,7 +8,7 @@ const (
 	questionRows, menuRows = 3, 10
 
 	askedAtCursor Pattern = `(?i)^\W*\? |\?\W*$|\b(password|passphrase|passcode|pin|token|choice|select|choose)\b.*:$|\[[^]]*\] ?:$`
-	askedNearby   Pattern = `(?i)\by(es)? ?[/,|] ?no?\b|\(y\)es|\[y\]es|\b(press|hit) (enter|return|any key)\b|\bare you sure\b|--more--|^\(END\)`
+	askedNearby   Pattern = `(?i)\by(es)? ?[/,|] ?no?\b|\(y\)es|\[y\]es|\b(press|hit) (enter|return|any key)\b|\b(are you sure|allow once)\b|--more--|^\(END\)`
 	menuNearby    Pattern = `(?i)^[\s│┃]*[❯›>●→▶*] +\(?\d+[.)] |\benter (to )?(select|confirm|accept|continue)\b|↑/?↓|\barrow keys\b|` +
 		`\b(do you (want|trust|wish)|would you like|allow|approve)\b.*\?\W*\n+\W*(\d[.)]|yes\b|no\b)`
 )

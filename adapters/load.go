@@ -89,8 +89,6 @@ func (a *Adapter) override(path string) error {
 	switch {
 	case a.Program == "":
 		return fmt.Errorf("%s: program is empty; name the CLI's command, or remove the key", path)
-	case a.Screen.FakeCursor && (a.Screen.Bottom == "" || a.Screen.Placeholder == ""):
-		return fmt.Errorf("%s: with screen.fake_cursor nothing shows an empty prompt; set screen.bottom and screen.placeholder", path)
 	case min(a.Screen.PadTop, a.Screen.PadBottom, a.Keys.SubmitDelayMS) < 0:
 		return fmt.Errorf("%s: a pad or delay is negative; write 0 or more", path)
 	}

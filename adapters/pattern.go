@@ -1,6 +1,9 @@
 package adapters
 
 import (
+	"bufio"
+	"cmp"
+	"os"
 	"regexp"
 	"sync"
 )
@@ -47,7 +50,18 @@ func (p Pattern) find(s string) (string, bool) {
 		return "", false
 	}
 	re, _ := p.compile() // it has just matched
-	return groups[max(re.SubexpIndex("detail"), 0)], true
+	return cmp.Or(groups[max(re.SubexpIndex("detail"), 0)], groups[0]), true
 }
 
 func (p Pattern) matches(s string) bool { return p.groups(s) != nil }
+
+// inFile reports whether a file can be read and has a match. It reads no further.
+func (p Pattern) inFile(path string) bool {
+	f, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	re, err := p.compile()
+	return err == nil && re.MatchReader(bufio.NewReader(f))
+}

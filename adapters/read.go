@@ -1,6 +1,7 @@
 package adapters
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -54,7 +55,6 @@ type ScreenSpec struct {
 	PadTop      int     `toml:"pad_top"`
 	PadBottom   int     `toml:"pad_bottom"`
 	Placeholder Pattern `toml:"placeholder"` // what an empty box shows, unless that is dim
-	FakeCursor  bool    `toml:"fake_cursor"` // the terminal's cursor is not kept in the box
 
 	Starting Sign `toml:"starting"`
 	Busy     Sign `toml:"busy"`
@@ -107,14 +107,15 @@ func (a *Adapter) Read(s Screen, now time.Time) Reading {
 	e, found := spec.findEditor(rows, s)
 	if found {
 		r.Draft, empty = spec.content(e)
-		p.above, p.instead = join(rows[:max(e.top, 0)]), join(e.text)
+		p.above, p.instead = join(e.above), join(e.text)
 		p.frame = join(slices.Concat(rows[max(e.top, 0):e.top+1], rows[e.bottom:]))
 	}
 
+	if match, ok := spec.Dialog.find(p); ok {
+		return Reading{State: Dialog, Detail: detail(cmp.Or(question(p.instead), match))}
+	}
 	limit, limited := spec.Limit.find(p)
 	switch {
-	case spec.Dialog.shows(p):
-		return Reading{State: Dialog, Detail: detail(question(p.instead))}
 	case spec.Starting.shows(p):
 		r.State = Starting
 	case spec.Busy.shows(p):
@@ -131,15 +132,17 @@ func (a *Adapter) Read(s Screen, now time.Time) Reading {
 	return r
 }
 
-// question returns the line that best says what a dialog wants.
-func question(dialog string) string {
-	lines := strings.Split(dialog, "\n")
-	for _, line := range slices.Backward(lines) {
-		if line = unframe(line); strings.HasSuffix(line, "?") {
-			return line
+// question returns the last line that asks something, or "". Only so much of
+// the screen can be the dialog's; the rest is conversation.
+func question(screen string) string {
+	const dialogRows, asks = 16, Pattern(`^.*[^\s?]\?( |$)`)
+	lines := strings.Split(screen, "\n")
+	for _, line := range slices.Backward(lines[max(len(lines)-dialogRows, 0):]) {
+		if q, ok := asks.find(line); ok {
+			return q
 		}
 	}
-	return lines[len(lines)-1]
+	return ""
 }
 
 // unframe returns s on one line, without the borders and scroll bars in it.

@@ -18,9 +18,7 @@ const setupVar = "SWARM_REALCLI_SETUP"
 
 // isolate returns only on failure.
 func isolate() error {
-	// The death signal and capabilities belong to a thread.
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
+	runtime.LockOSThread() // the death signal and capabilities belong to a thread
 	self, err := run.Self()
 	if err != nil {
 		return err
