@@ -91,7 +91,10 @@ func (p *pane) kill() {
 	if p.pid != 0 {
 		_ = syscall.Kill(-p.pid, syscall.SIGKILL) // it may have exited
 		// copilot takes a session for being in use while its process exists.
-		p.until("the agent's end", func() bool { return syscall.Kill(-p.pid, 0) != nil })
+		p.until("the agent's end", func() bool {
+			p.tmux("run-shell", "true") // makes tmux 3.3 collect an exit that it missed
+			return syscall.Kill(-p.pid, 0) != nil
+		})
 		p.tmux("kill-server")
 		p.pid = 0
 	}
