@@ -36,6 +36,9 @@ func (r Repo) Cmd(args ...string) run.Cmd {
 func (r Repo) Output(args ...string) (string, error) {
 	out, err := r.Cmd(args...).Output()
 	if e, ok := errors.AsType[*run.Error](err); ok {
+		for args[0] == "-c" {
+			args = args[2:]
+		}
 		e.Program += " " + args[0]
 	}
 	return strings.TrimSuffix(out, "\n"), err

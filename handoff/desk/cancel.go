@@ -1,0 +1,147 @@
+package desk
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"swarmforge/handoff"
+	"swarmforge/internal/git"
+	"swarmforge/internal/refusal"
+)
+
+const revertSubject = "Revert cancelled task "
+
+// Tidy reverts the commits of cancelled tasks in the checkout of a role that is
+// not working. A working role does so itself, at its next command.
+func (d *Desk) Tidy() error {
+	if Look(d.box()).Working {
+		return nil
+	}
+	return d.sit(func() error {
+		w, err := d.current()
+		if err != nil || len(w.Items) > 0 {
+			return err
+		}
+		return d.undoCancelled()
+	})
+}
+
+// dropCancelled completes the items of cancelled tasks and returns the rest.
+func (d *Desk) dropCancelled(w handoff.Work) (handoff.Work, error) {
+	var gone handoff.Work
+	rest := handoff.Work{Batch: w.Batch}
+	for _, it := range w.Items {
+		if d.orders.Cancels(it.Message) {
+			gone.Items = append(gone.Items, it)
+		} else {
+			rest.Items = append(rest.Items, it)
+		}
+	}
+	if len(gone.Items) == 0 {
+		return w, nil
+	}
+	if len(rest.Items) == 0 {
+		gone.Batch = w.Batch
+		if err := d.abandon(gone); err != nil {
+			return w, refusal.Errorf("CANCELLED: %s; its work is being reverted, but: %w\nResolve that, commit, then run `swarm next`.",
+				gone.Items[0].Get(handoff.Task), err)
+		}
+	}
+	for _, it := range gone.Items {
+		d.say("CANCELLED: %s. Do no more on it.", it.Get(handoff.Task))
+	}
+	_, err := d.finish(gone)
+	return rest, err
+}
+
+// abandon keeps on a ref, and then reverts, what the role did for a cancelled
+// task and never handed on.
+func (d *Desk) abandon(w handoff.Work) error {
+	task := w.Items[0].Get(handoff.Task)
+	if !d.inMainCheckout() {
+		status, err := d.repo().Status()
+		switch {
+		case err != nil:
+			return err
+		case len(status.Conflicted) > 0:
+			return &git.Conflict{Files: status.Conflicted}
+		case len(status.Paths()) > 0:
+			if err := d.repo().CommitAll("Keep the unfinished work of cancelled task " + task); err != nil {
+				return err
+			}
+		}
+	}
+	own, err := d.own("HEAD", w)
+	if err != nil {
+		return err
+	}
+	if d.committed(own) {
+		unsent := work(own)
+		if err := d.repo().SetRef(handoff.TaskRef(task), unsent[len(unsent)-1].Hash); err != nil {
+			return err
+		}
+		if err := d.revert(task, hashes(unsent)); err != nil {
+			return err
+		}
+	}
+	if err := d.undoCancelled(); err != nil {
+		return err
+	}
+	head, err := d.repo().Head()
+	if err == nil {
+		d.state.markAt(head)
+	}
+	return err
+}
+
+// undoCancelled reverts each cancelled commit that the checkout still carries.
+func (d *Desk) undoCancelled() error {
+	var undone []string
+	for _, c := range slices.Backward(d.orders.Cancelled) {
+		open := slices.DeleteFunc(slices.Clone(c.Commits), func(h string) bool { return slices.Contains(d.state.Undone, h) })
+		carried, err := d.repo().Contained(open, "HEAD")
+		if err == nil {
+			err = d.revert(c.Task, carried)
+		}
+		if err != nil {
+			return err
+		}
+		for _, h := range c.Commits {
+			if !slices.Contains(open, h) || slices.Contains(carried, h) {
+				undone = append(undone, h)
+			}
+		}
+	}
+	d.state.Undone = undone
+	return nil
+}
+
+// revert undoes commits, newest first, unless the history shows that done.
+func (d *Desk) revert(task string, commits []string) error {
+	for _, hash := range slices.Backward(commits) {
+		proof := "This reverts commit " + hash
+		found, err := d.repo().Log("--max-count=1", "--fixed-strings", "--grep="+proof, hash+"..HEAD")
+		if err != nil {
+			return err
+		}
+		if len(found) > 0 {
+			continue
+		}
+		message := fmt.Sprintf("%s%s\n\n%s.", revertSubject, strings.TrimSpace(task), proof)
+		if d.state.Undoing == hash { // the agent resolved it, so only the proof is missing
+			err = d.repo().CommitNothing(message)
+		} else {
+			err = d.repo().Revert(hash, message)
+		}
+		if _, conflict := errors.AsType[*git.Conflict](err); conflict {
+			d.state.Undoing = hash
+		}
+		if err != nil {
+			return err
+		}
+		d.state.Undoing = ""
+	}
+	return nil
+}

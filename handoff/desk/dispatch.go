@@ -1,0 +1,128 @@
+package desk
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"swarmforge/handoff"
+	"swarmforge/internal/git"
+	"swarmforge/internal/refusal"
+)
+
+// address writes the mail that moves one task on: the handoff, and any copies.
+// past is the task's lineage, which for a new task holds at most its card.
+func (d *Desk) address(f Finish, task string, past map[string]string, commit string) ([]*handoff.Message, error) {
+	past[handoff.Card] = cmp.Or(f.Card, past[handoff.Card])
+	route, err := d.Team.Route(past[handoff.Card], handoff.SplitList(past[handoff.Trail]))
+	if err != nil {
+		return nil, refusal.Errorf("%w", err)
+	}
+	kind, to := handoff.Forward, route.After(d.Me)
+	last := len(to) == 0 && !d.Me.OffRoute
+	switch {
+	case f.To != "":
+		if to, err = d.Team.Address(d.Me.Name, handoff.SplitList(f.To)); err != nil {
+			return nil, refusal.Errorf("%w", err)
+		}
+	case f.Back != "", len(to) == 0 && !last:
+		if to = []string{route.Before(d.Me)}; to[0] == "" {
+			return nil, refusal.Errorf("no role has had %s before you; name one with `--to ROLE`", task)
+		}
+	case last:
+		to = []string{route.Home()}
+	}
+	switch {
+	case f.Back != "":
+		kind = handoff.Rework
+	case last && slices.Equal(to, []string{route.Home()}):
+		kind = handoff.Final
+	}
+
+	m := d.continuing(handoff.NewHandoff(d.Me.Name, to, task, commit), past).Set(handoff.Kind, kind)
+	m.AddRemark(f.Back).AddRemark(f.Note)
+	if kind == handoff.Rework {
+		return []*handoff.Message{m.Set(handoff.Priority, handoff.Early)}, nil
+	}
+	if priority, err := handoff.ParsePriority(past[handoff.Priority]); err == nil {
+		m.Set(handoff.Priority, priority)
+	}
+	return d.withCopies(m, route), nil
+}
+
+// continuing gives a handoff the headers that tie it to its task's past.
+func (d *Desk) continuing(m *handoff.Message, past map[string]string) *handoff.Message {
+	for _, key := range carried {
+		m.Set(key, past[key])
+	}
+	if first := d.Team.First(); past[handoff.Origin] == "" && first.InRoot() {
+		branch, _ := first.Repo().Branch() // without one, the task lands wherever the checkout is
+		m.Set(handoff.Branch, branch)
+	}
+	return m.Set(handoff.Origin, past[handoff.Origin]).Set(handoff.Trail, extend(past[handoff.Trail], d.Me.Name))
+}
+
+func extend(trail, role string) string { return strings.TrimSpace(trail + " " + role) }
+
+// withCopies returns m and the merge-only copy that the conf asks for.
+func (d *Desk) withCopies(m *handoff.Message, route handoff.Route) []*handoff.Message {
+	to := slices.DeleteFunc(route.Copies(d.Me), func(name string) bool { return slices.Contains(m.List(handoff.To), name) })
+	if len(to) == 0 {
+		return []*handoff.Message{m}
+	}
+	c := m.Clone().Set(handoff.To, strings.Join(to, ",")).Set(handoff.Priority, handoff.Urgent)
+	return []*handoff.Message{m, c.Set(handoff.Kind, handoff.Copy).Set(handoff.NonForwarding, "true")}
+}
+
+// parcel is the mail that one command sends, all on one commit.
+type parcel struct {
+	mail    []*handoff.Message
+	answers []handoff.Item // the items in process that it hands on
+	commit  string
+	own     []git.Commit
+	// whole is set if nothing stays in process, so that own is accounted for.
+	whole bool
+}
+
+// dispatch sends a parcel exactly once. Until the state is saved, a crash sends
+// none of it; after that, the next command sends whatever is left.
+func (d *Desk) dispatch(p parcel) error {
+	var tasks, staged []string
+	for _, m := range p.mail {
+		if task := m.Get(handoff.Task); !slices.Contains(tasks, task) {
+			tasks = append(tasks, task)
+			if err := d.repo().SetRef(handoff.TaskRef(task), p.commit); err != nil {
+				return err
+			}
+		}
+	}
+	for i, m := range p.mail {
+		// Commits made for several tasks at once belong to none of them.
+		if len(tasks) == 1 && p.whole {
+			m.Set(handoff.Commits, strings.Join(hashes(work(p.own)), " "))
+		}
+		if m.Get(handoff.Kind) == handoff.Copy {
+			m.Set(handoff.Origin, p.mail[i-1].TaskOrigin())
+		}
+		name, err := d.box().Stage(m, d.Now())
+		if err != nil {
+			return err
+		}
+		staged = append(staged, name)
+	}
+
+	before := d.state
+	d.state.Staged, d.state.Stuck = staged, Obstacle{}
+	d.state.Sent = sent{Task: tasks[0], Commit: p.commit, To: p.mail[0].Get(handoff.To), Name: staged[0]}
+	for _, it := range p.answers {
+		d.state.Forwarded = append(d.state.Forwarded, it.Name())
+	}
+	if p.whole {
+		d.state.markAt(p.commit)
+	}
+	if err := d.save(); err != nil {
+		d.state = before
+		return err
+	}
+	return d.publish()
+}

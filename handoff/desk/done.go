@@ -1,0 +1,257 @@
+package desk
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"swarmforge/handoff"
+	"swarmforge/internal/git"
+	"swarmforge/internal/refusal"
+	"swarmforge/internal/text"
+)
+
+// patience is how long a command may run before its agent might have stopped
+// waiting for it. codex gives up after ten seconds.
+const patience = 5 * time.Second
+
+// Finish says how work is to be finished.
+type Finish struct {
+	Task      string // names a new task, or picks one of those in process
+	Card      string // the route of a new task
+	To        string // recipients in place of the route's
+	Back      string // the reason for rework
+	Note      string // words for the next role
+	NoChanges bool
+}
+
+// Done hands the role's work on, completes it, and shows what comes next.
+func (d *Desk) Done(f Finish) error {
+	f.Task = strings.TrimSpace(f.Task)
+	if err := handoff.CheckTaskName(f.Task); err != nil {
+		return refusal.Errorf("%w", err)
+	}
+	if len(f.Back)+len(f.Note) > handoff.MaxNote {
+		return refusal.Errorf("the text is longer than %d KB; commit it as a file and name that", handoff.MaxNote>>10)
+	}
+	return d.sit(func() error {
+		return d.keepResult(func() error {
+			if err := d.done(f); err != nil {
+				return err
+			}
+			// The work is handed on, so trouble with the next is not a failure.
+			if err := d.advance(d.mayFollow); refusal.Is(err) {
+				d.say("%v", err)
+			} else if err != nil {
+				return err
+			}
+			return nil
+		})
+	})
+}
+
+// keepResult runs a command, and keeps its verdict if it was slow.
+func (d *Desk) keepResult(command func() error) error {
+	start := d.Now()
+	d.state.Result = ""
+	err := command()
+	switch {
+	case d.Now().Sub(start) <= patience:
+	case err != nil:
+		d.state.Result = err.Error()
+	default:
+		d.state.Result = handedOn
+	}
+	return err
+}
+
+const handedOn = "your work was handed on."
+
+// readResult prints the verdict of a slow command. Success goes without saying
+// when there is other mail.
+func (d *Desk) readResult() {
+	if r := d.state.Result; r != "" && (r != handedOn || !waiting(d.box())) {
+		d.say("LAST RESULT: %s", r)
+	}
+	d.state.Result = ""
+}
+
+// mayFollow keeps a different task out of a fresh role's conversation.
+func (d *Desk) mayFollow(it handoff.Item) bool {
+	return !d.Me.Fresh || !it.IsWork() || len(d.state.Worked) == 0 || d.state.worked(it.Get(handoff.Task)) != nil
+}
+
+func (d *Desk) done(f Finish) error {
+	before, err := d.current()
+	if err != nil {
+		return err
+	}
+	w, err := d.settled()
+	switch {
+	case err != nil:
+		return err
+	case len(w.Items) == 0 && len(before.Items) > 0 && (f.Task == "" || slices.Contains(before.Tasks(), f.Task)):
+		return nil // it was handed on already, or cancelled
+	case len(w.Items) == 0 && f.Task == "":
+		return d.mentionUnsent(f)
+	}
+
+	if err := d.checkCommitted(); err != nil {
+		return err
+	}
+	if err := d.checkMerged(w); err != nil {
+		return err
+	}
+	if err := d.undoCancelled(); err != nil {
+		return refusal.Errorf("a cancelled task is being reverted, but: %w\nResolve that, commit, then run this again.", err)
+	}
+	head, err := d.repo().Head()
+	if err != nil {
+		return err
+	}
+	own, err := d.own(head, w)
+	if err != nil {
+		return err
+	}
+	if len(w.Tasks()) > 0 {
+		return d.passOn(w, f, head, own)
+	}
+	return d.begin(w, f, head, own)
+}
+
+// mentionUnsent answers a `swarm done` that has nothing to finish.
+func (d *Desk) mentionUnsent(f Finish) error {
+	if f != (Finish{}) {
+		return refusal.Errorf("no task is in process; to start one, run `swarm done --task NAME`")
+	}
+	if own, err := d.own("HEAD", handoff.Work{}); err == nil && d.committed(own) {
+		d.say("Nothing was handed on. To hand on your commits, run `swarm done --task NAME`.")
+	}
+	return nil
+}
+
+// checkCommitted refuses to hand on a commit that lacks some of the work.
+func (d *Desk) checkCommitted() error {
+	status, err := d.repo().Status()
+	switch files := text.Line(text.List(status.Paths(), 8)); {
+	case err != nil:
+		return err
+	case len(status.Conflicted) > 0:
+		return refusal.Errorf("CONFLICT: %v\nResolve it, commit, then run this again.", &git.Conflict{Files: status.Conflicted})
+	case files == "":
+	case d.inMainCheckout():
+		d.say("Uncommitted, so not handed on: %s", files)
+	default:
+		return refusal.Errorf("uncommitted changes: %s\nRun `git add -A && git commit -m MESSAGE`, then this again.", files)
+	}
+	return nil
+}
+
+func (d *Desk) checkMerged(w handoff.Work) error {
+	var commits []string
+	for _, it := range w.Items {
+		if it.IsGit() {
+			commit, err := d.handed(it)
+			if err != nil {
+				return err
+			}
+			commits = append(commits, commit)
+		}
+	}
+	merged, err := d.repo().Contained(commits, "HEAD")
+	if err == nil && len(merged) < len(commits) {
+		return refusal.Errorf("the handed commit is not merged; run `swarm next` to merge it")
+	}
+	return err
+}
+
+// begin finishes a note or a merge, and starts a task if f names one.
+func (d *Desk) begin(w handoff.Work, f Finish, head string, own []git.Commit) error {
+	isNote := len(w.Items) > 0 && !w.Items[0].IsGit()
+	if len(w.Items) > 0 && !isNote && f.Task == w.Items[0].Get(handoff.Task) {
+		f.Task = ""
+	}
+	switch {
+	case f.Back != "":
+		return refusal.Errorf("no task is in process to send back; to tell a role something, run `swarm send ROLE TEXT`")
+	case f.Task == "" && isNote && d.committed(own):
+		return refusal.Errorf("you committed for this note; name the task: `swarm done --task NAME`")
+	case f.Task == "":
+	case d.state.Sent.Task == f.Task && d.state.Sent.Commit == head:
+		return refusal.Errorf("nothing was committed since %s was handed on; run `swarm next`", f.Task)
+	case len(work(own)) == 0 && !f.NoChanges:
+		return nothingCommitted(f.Task)
+	default:
+		past := map[string]string{handoff.Card: f.Card}
+		mail, err := d.address(f, f.Task, past, head)
+		if err != nil {
+			return err
+		}
+		if err := d.dispatch(parcel{mail: mail, answers: w.Items, commit: head, own: own, whole: true}); err != nil {
+			return err
+		}
+		d.sayHandedOn(mail)
+	}
+	if len(w.Items) == 0 {
+		return nil
+	}
+	_, err := d.finish(w)
+	return err
+}
+
+// passOn finishes the tasks in process, or sends one of a batch back.
+func (d *Desk) passOn(w handoff.Work, f Finish, head string, own []git.Commit) error {
+	open := handoff.Work{Items: slices.DeleteFunc(slices.Clone(w.Items), d.state.forwarded)}
+	tasks := open.Tasks()
+	switch {
+	case f.Task != "" && !slices.Contains(tasks, f.Task):
+		return refusal.Errorf("%s is not in process, %s is; run `swarm next` to see it, and `swarm done` when it is done", f.Task, text.List(tasks, 5))
+	case f.Back != "" && f.Task == "" && f.Back == d.state.Returned && len(work(own)) == 0:
+		return refusal.Errorf("that is the reason you gave last time; if it holds for this task too, add `--task %s`", text.Shell(tasks[0]))
+	case f.Back == "" && len(work(own)) == 0 && (!f.NoChanges || f.Task == ""):
+		return nothingCommitted(tasks[0])
+	case f.Back != "" && f.Task != "" && len(tasks) > 1:
+		tasks = []string{f.Task}
+		w = handoff.Work{Items: slices.DeleteFunc(open.Items, func(it handoff.Item) bool { return it.Get(handoff.Task) != f.Task })}
+		open = handoff.Work{}
+	}
+
+	var mail []*handoff.Message
+	for _, task := range tasks {
+		var past map[string]string
+		for _, it := range w.Items {
+			if it.Get(handoff.Task) == task {
+				past = lineage(it.Message)
+			}
+		}
+		letters, err := d.address(f, task, past, head)
+		if err != nil {
+			return err
+		}
+		mail = append(mail, letters...)
+	}
+	d.state.Returned = f.Back
+	if err := d.dispatch(parcel{mail: mail, answers: w.Items, commit: head, own: own, whole: len(open.Items) > 0}); err != nil {
+		return err
+	}
+	d.sayHandedOn(mail)
+	_, err := d.finish(w)
+	return err
+}
+
+func nothingCommitted(task string) error {
+	return refusal.Errorf("nothing was committed for %s; commit your work, or run `swarm done --no-changes --task %s`", task, text.Shell(task))
+}
+
+func (d *Desk) sayHandedOn(mail []*handoff.Message) {
+	var tasks, to []string
+	for _, m := range mail {
+		if m.Get(handoff.Kind) != handoff.Copy {
+			tasks = append(tasks, m.Get(handoff.Task))
+			if !slices.Contains(to, m.Get(handoff.To)) {
+				to = append(to, m.Get(handoff.To))
+			}
+		}
+	}
+	d.say("HANDED ON: %s to %s", text.List(tasks, 5), strings.Join(to, ","))
+}

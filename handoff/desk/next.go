@@ -1,0 +1,156 @@
+package desk
+
+import (
+	"errors"
+	"path/filepath"
+	"strings"
+
+	"swarmforge/handoff"
+	"swarmforge/internal/git"
+	"swarmforge/internal/refusal"
+	"swarmforge/internal/text"
+)
+
+// Next shows the work in process, or takes the next, with its commits merged.
+func (d *Desk) Next() error {
+	return d.sit(func() error {
+		d.readResult()
+		return d.advance(nil)
+	})
+}
+
+// advance deals with everything that needs no thought, up to the first item
+// that does. It leaves waiting an item that may refuses.
+func (d *Desk) advance(may func(handoff.Item) bool) error {
+	if err := d.readAsides(); err != nil {
+		return err
+	}
+	for {
+		w, err := d.settled()
+		if err == nil && len(w.Items) == 0 {
+			w, err = d.take(d.Me.Batch, may)
+		}
+		if err != nil {
+			return err
+		}
+		if len(w.Items) == 0 {
+			d.say("NO_TASK\nEnd your turn; mail will wake you.")
+			return nil
+		}
+		mergeOnly := w.Items[0].MergeOnly()
+		if !mergeOnly || w.Items[0].Wakes() {
+			d.show(w)
+		}
+		if err := d.mergeAll(w); err != nil {
+			return d.mergeFailure(w, err)
+		}
+		if !mergeOnly {
+			d.instruct(w)
+			return nil
+		}
+		if _, err := d.finish(w); err != nil {
+			return err
+		}
+		for _, it := range w.Items {
+			if it.Wakes() {
+				d.say("MERGE_ONLY: %s is merged and finished.", it.Get(handoff.Task))
+			}
+		}
+	}
+}
+
+// settled returns the work in process, less what was handed on or cancelled.
+func (d *Desk) settled() (handoff.Work, error) {
+	w, err := d.current()
+	if err != nil {
+		return w, err
+	}
+	if d.state.allForwarded(w) {
+		_, err := d.finish(w)
+		return handoff.Work{}, err
+	}
+	return d.dropCancelled(w)
+}
+
+// readAsides prints and completes the notes that are read in passing.
+func (d *Desk) readAsides() error {
+	for it, err := range d.box().Waiting(handoff.Urgent + "~") {
+		if err != nil {
+			return err
+		}
+		if it.Get(handoff.Kind) != handoff.Aside {
+			continue
+		}
+		d.say("NOTE from %s: %s", it.Get(handoff.From), indent(it.Remark()))
+		if _, err := d.box().Finish(handoff.Work{Items: []handoff.Item{it}}, d.Now()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// show prints work in as few words as will do.
+func (d *Desk) show(w handoff.Work) {
+	if w.Batch != "" {
+		d.say("BATCH: %s\nCOUNT: %d", d.near(w.Batch), len(w.Items))
+	} else {
+		d.say("TASK: %s", d.near(w.Items[0].Path))
+	}
+	for _, it := range w.Items {
+		d.say("FROM: %s", it.Get(handoff.From))
+		if task := it.Get(handoff.Task); task != "" {
+			d.say("TASK_NAME: %s", task)
+		}
+		label := "NOTE"
+		if it.Get(handoff.Kind) == handoff.Rework {
+			label = "REWORK"
+		}
+		if remark := it.Remark(); remark != "" {
+			d.say("%s: %s", label, indent(remark))
+		}
+	}
+}
+
+// indent keeps the later lines of a sender's words from passing as markers.
+func indent(s string) string { return strings.ReplaceAll(s, "\n", "\n  ") }
+
+// near spells a path from the role's folder, where its agent runs.
+func (d *Desk) near(path string) string {
+	if rel, err := filepath.Rel(d.Me.Dir, path); err == nil {
+		return rel
+	}
+	return path
+}
+
+// instruct says what came with the work, and how to finish it.
+func (d *Desk) instruct(w handoff.Work) {
+	if !w.Items[0].IsGit() {
+		d.say("Act on it, then run `swarm done` (with `--task NAME` if you committed).")
+		return
+	}
+	if files := d.changedFiles(w); len(files) > 0 {
+		d.say("MERGED: %s", text.Line(text.List(files, 8)))
+	}
+	d.say("Work, commit, then run `swarm done`.")
+}
+
+// mergeFailure says who must act on a merge that did not go through.
+func (d *Desk) mergeFailure(w handoff.Work, err error) error {
+	label := ""
+	if w.Items[0].MergeOnly() {
+		label = "MERGE_ONLY: " + w.Items[0].Get(handoff.Task) + "\n"
+	}
+	if conflict, ok := errors.AsType[*git.Conflict](err); ok {
+		return refusal.Errorf("%sCONFLICT: %v\nResolve it, commit, then run `swarm next`.", label, conflict)
+	}
+	blocked, ok := errors.AsType[*git.Blocked](err)
+	switch {
+	case !ok:
+		d.state.Stuck = Obstacle{w.Items[0].Get(handoff.Task), "cannot merge: " + err.Error(), "swarm wake " + d.Me.Name}
+		return err
+	case d.inMainCheckout():
+		d.state.Stuck = Obstacle{w.Items[0].Get(handoff.Task), "cannot merge: " + blocked.Error() + "; commit or move them", "swarm wake " + d.Me.Name}
+		return refusal.Errorf("%sBLOCKED: %v\nIf they are yours, commit them and run `swarm next`. If not, leave them and end your turn; the person is told.", label, blocked)
+	}
+	return refusal.Errorf("%sBLOCKED: %v\nCommit them, then run `swarm next`.", label, blocked)
+}

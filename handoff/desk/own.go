@@ -1,0 +1,78 @@
+package desk
+
+import (
+	"slices"
+	"strings"
+
+	"swarmforge/handoff"
+	"swarmforge/internal/git"
+)
+
+// maxOwn is the most commits that count as one turn's work.
+const maxOwn = "--max-count=1000"
+
+// Byline returns the line that ends each of a role's commit messages.
+func Byline(role string) string { return "By " + role + "." }
+
+// own returns the commits up to tip that the role itself has made since it last
+// handed work on, oldest first.
+func (d *Desk) own(tip string, w handoff.Work) ([]git.Commit, error) {
+	others := slices.Clone(d.state.Merged)
+	for _, it := range w.Items {
+		if it.IsGit() {
+			others = append(others, it.Get(handoff.Commit))
+		}
+	}
+	if d.state.Mark != "" {
+		others = append(others, d.state.Mark)
+	}
+	if !d.inMainCheckout() {
+		others = append(others, "main-worktree/HEAD")
+	}
+	limit := maxOwn
+	if len(others) == 0 { // nothing tells where the role's work began
+		limit = "--max-count=1"
+	}
+	commits, err := d.repo().Log(append([]string{limit, "--first-parent", tip, "--not"}, others...)...)
+	slices.Reverse(commits)
+	commits = slices.DeleteFunc(commits, func(c git.Commit) bool {
+		return strings.HasPrefix(c.Message, revertSubject) || !d.signed(c) && d.signedByAnother(c)
+	})
+	if d.inMainCheckout() && slices.ContainsFunc(work(commits), d.signed) {
+		commits = slices.DeleteFunc(commits, func(c git.Commit) bool { return !d.signed(c) })
+	}
+	return commits, err
+}
+
+// work leaves out the merges.
+func work(commits []git.Commit) []git.Commit {
+	return slices.DeleteFunc(slices.Clone(commits), func(c git.Commit) bool { return c.Merge })
+}
+
+func hashes(commits []git.Commit) []string {
+	all := make([]string, len(commits))
+	for i, c := range commits {
+		all[i] = c.Hash
+	}
+	return all
+}
+
+// committed reports whether the agent itself made some of its own commits, as
+// opposed to the person who shares its checkout.
+func (d *Desk) committed(own []git.Commit) bool {
+	if d.inMainCheckout() && (d.Bylined || d.state.Mark == "") {
+		return slices.ContainsFunc(work(own), d.signed)
+	}
+	return len(work(own)) > 0
+}
+
+func (d *Desk) signed(c git.Commit) bool { return strings.Contains(c.Message, "\n"+Byline(d.Me.Name)) }
+
+func (d *Desk) signedByAnother(c git.Commit) bool {
+	return slices.ContainsFunc(d.Team.Members, func(m *handoff.Member) bool {
+		return strings.HasSuffix(c.Message, "\n"+Byline(m.Name))
+	})
+}
+
+// markAt notes that everything up to commit is accounted for.
+func (s *state) markAt(commit string) { s.Mark, s.Merged = commit, nil }

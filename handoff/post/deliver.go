@@ -1,0 +1,200 @@
+package post
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"swarmforge/handoff"
+	"swarmforge/handoff/ledger"
+	"swarmforge/internal/durable"
+	"swarmforge/internal/journal"
+	"swarmforge/internal/text"
+)
+
+const (
+	// share is the most mail that one step takes from one outbox, so that a
+	// flood from one role delays no other.
+	share = 32
+	// writingTime is how long a script may take to fill a file in the outbox.
+	writingTime = time.Second
+)
+
+// letter is mail on its way out of a mailbox.
+type letter struct {
+	handoff.Item
+	from *box
+}
+
+// deliverSome delivers the first mail of each outbox. The steps are ordered so
+// that a crash leaves the mail in the outbox, to be delivered to whoever lacks it.
+func (o *Office) deliverSome() error {
+	letters := o.collect()
+	if len(letters) == 0 {
+		return nil
+	}
+	slices.SortFunc(letters, func(a, b letter) int { return cmp.Compare(a.Name(), b.Name()) })
+	inboxes := map[*box]bool{}
+	moves := map[letter]handoff.Folder{}
+	for _, l := range letters {
+		if to := o.dispose(l, inboxes); to != handoff.Outbox {
+			moves[l] = to
+		}
+	}
+	var err error
+	for b := range inboxes {
+		err = errors.Join(err, durable.SyncDir(b.Path(handoff.New)))
+	}
+	o.flagTroubles()
+	if err = errors.Join(err, o.Book.Commit()); err != nil {
+		o.recovering = true
+		return err
+	}
+	for l, to := range moves {
+		if failure := durable.Move(l.Path, l.from.Path(to, l.Name())); failure != nil {
+			o.recovering, err = true, errors.Join(err, failure)
+		}
+	}
+	return err
+}
+
+// collect reads a share of each outbox, failing what is not mail.
+func (o *Office) collect() []letter {
+	var letters []letter
+	for _, b := range o.boxes {
+		if !b.outgoing {
+			continue
+		}
+		names, _ := b.Names(handoff.Outbox) // the rescan tries again
+		names = slices.DeleteFunc(names, func(name string) bool {
+			t := o.troubled[b.Path(handoff.Outbox, name)]
+			return t != nil && !t.due
+		})
+		b.outgoing = len(names) > share
+		for _, name := range names[:min(len(names), share)] {
+			it, err := handoff.Read(b.Path(handoff.Outbox, name))
+			if err == nil {
+				letters = append(letters, letter{it, b})
+			} else if info, gone := os.Lstat(it.Path); gone == nil && time.Since(info.ModTime()).Abs() > writingTime {
+				o.fail(letter{it, b}, err)
+			} else {
+				o.troubled[it.Path] = &trouble{}
+			}
+		}
+	}
+	return letters
+}
+
+// dispose does what a letter calls for, and returns the folder it belongs in.
+func (o *Office) dispose(l letter, inboxes map[*box]bool) handoff.Folder {
+	if l.Get(handoff.From) == "" {
+		l.Set(handoff.From, l.from.Role)
+	}
+	if l.Get(handoff.ID) == "" {
+		l.Set(handoff.ID, strings.TrimSuffix(l.Name(), handoff.Ext))
+	}
+	past := o.troubled[l.Path]
+	delete(o.troubled, l.Path)
+
+	if earlier, err := handoff.Read(l.from.Path(handoff.Sent, l.Name())); err == nil {
+		if now, err := handoff.Read(l.Path); err == nil && !bytes.Equal(earlier.Bytes(), now.Bytes()) {
+			return o.fail(l, errors.New("other mail was sent under this file name; rename it"))
+		}
+		return handoff.Sent
+	}
+	if o.Book.Orders.Cancels(l.Message) {
+		o.Book.Add(event(journal.Cancelled, l.Message))
+		return handoff.Sent
+	}
+	to, err := o.recipients(l, past != nil)
+	if err != nil {
+		return o.fail(l, err)
+	}
+	if (past == nil || past.cause == nil) && o.hold(l) {
+		return handoff.Held
+	}
+
+	t := &trouble{task: l.Get(handoff.Task)}
+	if past != nil {
+		t.reached = past.reached
+	}
+	for _, m := range to {
+		if slices.Contains(t.reached, m.Name) {
+			continue
+		}
+		if err := o.deliver(l, m, past != nil); err != nil {
+			t.role, t.cause = m.Name, err
+			continue
+		}
+		t.reached, inboxes[o.byRole[m.Name]] = append(t.reached, m.Name), true
+	}
+	if t.cause != nil {
+		o.troubled[l.Path] = t
+		return handoff.Outbox
+	}
+	return handoff.Sent
+}
+
+// deliver puts a copy of a letter in one inbox, unless it has been there.
+func (o *Office) deliver(l letter, to *handoff.Member, again bool) error {
+	b, name := o.byRole[to.Name], copyName(l, to)
+	if !o.has(to, name, again) {
+		m := l.Clone().Set(handoff.Recipient, to.Name).Stamp(handoff.EnqueuedAt, o.Now())
+		if o.released(l, HoldRounds) {
+			m.Set(handoff.Trail, strings.Join(lastVisits(m.List(handoff.Trail)), " "))
+		}
+		err := durable.Create(b.Path(handoff.Arriving, name), m.Bytes())
+		if errors.Is(err, fs.ErrNotExist) {
+			if err = b.Make(); err == nil {
+				err = durable.Create(b.Path(handoff.Arriving, name), m.Bytes())
+			}
+		}
+		if err == nil {
+			err = durable.Move(b.Path(handoff.Arriving, name), b.Path(handoff.New, name))
+		}
+		if err != nil {
+			return err
+		}
+	} else {
+		b.inside = true // it may be finished already
+	}
+	o.record(to, name, l.Message, l.Name())
+	return nil
+}
+
+// record journals mail's arrival, unless the ledger knows of it.
+func (o *Office) record(to *handoff.Member, name string, m *handoff.Message, sentAs string) {
+	if o.Book.Role(to.Name).Mail[name] != nil {
+		return
+	}
+	d := details(m)
+	if o.Book.Held[sentAs] != nil {
+		d.Hold = sentAs
+	}
+	e := event(journal.Delivered, m).With(d)
+	e.Role, e.ID = to.Name, name
+	o.Book.Add(e)
+	o.checkBranch(to, name, m)
+}
+
+// event describes a message for the journal.
+func event(typ journal.Type, m *handoff.Message) journal.Event {
+	e := journal.Event{Type: typ, From: m.Get(handoff.From), Task: m.Get(handoff.Task), Kind: ledger.KindOf(m), Text: text.Cut(m.Remark(), 2000)}
+	if m.IsGit() {
+		e.Commit, e.Commits = m.Get(handoff.Commit), m.List(handoff.Commits)
+	}
+	return e.With(details(m))
+}
+
+func details(m *handoff.Message) ledger.Details {
+	d := ledger.Details{Quiet: !m.Wakes()}
+	if m.IsGit() {
+		d.Origin = m.TaskOrigin()
+	}
+	return d
+}

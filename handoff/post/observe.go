@@ -1,0 +1,154 @@
+package post
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"swarmforge/handoff"
+	"swarmforge/handoff/desk"
+	"swarmforge/handoff/ledger"
+	"swarmforge/internal/journal"
+	"swarmforge/internal/text"
+)
+
+// observe brings the ledger in line with where a mailbox's files lie.
+func (o *Office) observe(b *box) error {
+	// Mail only moves forward, so listing in this order cannot miss any.
+	waiting, err := b.Names(handoff.New)
+	if err != nil {
+		return err
+	}
+	singles, batches, err := handoff.List(b.Path(handoff.InProcess))
+	if err != nil {
+		return err
+	}
+	if !exists(b.Path(handoff.New)) { // its worktree is gone, not its mail finished
+		return nil
+	}
+	open := make(map[string]string, len(waiting)) // each name's batch, or its folder
+	for _, name := range waiting {
+		open[name] = string(handoff.New)
+	}
+	for _, name := range singles {
+		open[name] = string(handoff.InProcess)
+	}
+	for _, batch := range batches {
+		names, _, err := handoff.List(b.Path(handoff.InProcess, batch))
+		if err != nil {
+			return err
+		}
+		for _, name := range names {
+			open[name] = string(handoff.InProcess) + "/" + batch
+		}
+	}
+
+	o.adopt(b, open)
+	for _, m := range b.members {
+		o.follow(m, open)
+		o.glance(m)
+	}
+	return o.flagFailed(b)
+}
+
+// adopt records mail that the daemon did not deliver, such as SwarmForge's.
+func (o *Office) adopt(b *box, open map[string]string) {
+	var strangers []string
+	for name := range open {
+		if !slices.ContainsFunc(b.members, func(m *handoff.Member) bool { return o.Book.Role(m.Name).Mail[name] != nil }) {
+			strangers = append(strangers, name)
+		}
+	}
+	slices.Sort(strangers)
+	for _, name := range strangers {
+		it, err := handoff.Read(b.Path(handoff.Folder(open[name]), name))
+		if err != nil {
+			continue // the role's next command fails it
+		}
+		if i := slices.IndexFunc(b.members, func(m *handoff.Member) bool { return m.Mailbox.Owns(it.Message) }); i >= 0 {
+			o.record(b.members[i], name, it.Message, "")
+		}
+	}
+}
+
+// follow journals what a member has taken and finished.
+func (o *Office) follow(m *handoff.Member, open map[string]string) {
+	mail := o.Book.Role(m.Name).Mail
+	var moved []string
+	for name, it := range mail {
+		if folder := open[name]; folder == "" || folder != string(handoff.New) && !it.Taken {
+			moved = append(moved, name)
+		}
+	}
+	// What was finished comes before what was taken next.
+	slices.Sort(moved)
+	slices.SortStableFunc(moved, func(a, b string) int { return len(open[a]) - len(open[b]) })
+	for _, name := range moved {
+		it := mail[name]
+		e := journal.Event{Type: journal.Taken, Role: m.Name, From: it.From, Task: it.Task, ID: name, Kind: it.Kind}
+		if !it.Taken {
+			o.Book.Add(e)
+		}
+		if open[name] != "" {
+			continue
+		}
+		e.Type = journal.Completed
+		o.Book.Add(e)
+		o.forgetBranch(name)
+		if t := o.Book.Tasks[it.Task]; t != nil && it.Kind == handoff.Final {
+			o.Book.Add(journal.Event{Type: journal.Landed, Role: m.Name, Task: it.Task, Commit: t.Commit})
+		} else if t != nil {
+			o.ending[it.Task], o.byRole[m.Name].outgoing = true, true
+		}
+	}
+}
+
+// glance notes what a member's desk shows.
+func (o *Office) glance(m *handoff.Member) {
+	g := desk.Look(m.Mailbox)
+	o.glances[m.Name] = g
+	if key := "stuck/" + m.Name; g.Stuck.Text == "" {
+		o.Book.Clear(key)
+	} else {
+		o.Book.Flag(ledger.Attention{Key: key, Role: m.Name, Task: g.Stuck.Task, Text: g.Stuck.Text, Command: g.Stuck.Remedy})
+	}
+}
+
+// checkBranch notes whether finished work waits for the person to return to the
+// branch on which it started.
+func (o *Office) checkBranch(m *handoff.Member, name string, mail *handoff.Message) {
+	if !desk.AwaitsBranch(m, mail) {
+		o.forgetBranch(name)
+		return
+	}
+	o.awaitingBranch[name] = true
+	if branch := mail.Get(handoff.Branch); mail.Wakes() {
+		o.Book.Flag(ledger.Attention{
+			Key: "branch/" + name, Role: m.Name, Task: mail.Get(handoff.Task), Command: text.Shell("git", "switch", branch),
+			Text: fmt.Sprintf("%s is finished and waits to land on %s, where it started", mail.Get(handoff.Task), branch),
+		})
+	}
+}
+
+func (o *Office) forgetBranch(name string) {
+	delete(o.awaitingBranch, name)
+	o.Book.Clear("branch/" + name)
+}
+
+// recheckBranches repeats checkBranch for the finished work that is still new.
+func (o *Office) recheckBranches() {
+	for _, m := range o.Team.Members {
+		if !m.InRoot() {
+			continue
+		}
+		mail := o.Book.Role(m.Name).Mail
+		for _, name := range slices.Sorted(maps.Keys(mail)) {
+			if kind := mail[name].Kind; kind != handoff.Final && kind != ledger.KindMerge || mail[name].Taken {
+				continue
+			}
+			if it, err := handoff.Read(m.Mailbox.Path(handoff.New, name)); err == nil {
+				o.checkBranch(m, name, it.Message)
+			}
+		}
+	}
+}

@@ -1,0 +1,126 @@
+package post
+
+import (
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"swarmforge/handoff"
+)
+
+// recipients returns the members who get a letter. Work for a pool goes to one
+// member, and anything else to all of them.
+func (o *Office) recipients(l letter, again bool) ([]*handoff.Member, error) {
+	names, err := o.Team.Address(l.Get(handoff.From), l.List(handoff.To))
+	if err != nil {
+		return nil, err
+	}
+	var to []*handoff.Member
+	for _, name := range names {
+		pool, _ := o.Team.Pool(name) // Address has checked the names
+		if len(pool) > 1 && l.IsGit() && l.Get(handoff.Kind) != handoff.Copy {
+			pool = []*handoff.Member{o.pick(l, pool, again)}
+		}
+		for _, m := range pool {
+			if !slices.Contains(to, m) && (len(pool) == 1 || m.Name != l.Get(handoff.From)) {
+				to = append(to, m)
+			}
+		}
+	}
+	return to, nil
+}
+
+// pick returns the member that has the letter already, else the least loaded.
+func (o *Office) pick(l letter, pool []*handoff.Member, again bool) *handoff.Member {
+	for _, m := range pool {
+		if o.has(m, copyName(l, m), again) {
+			return m
+		}
+	}
+	return slices.MinFunc(pool, func(a, b *handoff.Member) int { return o.load(a) - o.load(b) })
+}
+
+// load counts the mail ahead of a member, who is passed over if it needs the person.
+func (o *Office) load(m *handoff.Member) int {
+	n := 0
+	for _, mail := range o.Book.Role(m.Name).Mail {
+		if !mail.Quiet {
+			n++
+		}
+	}
+	for _, a := range o.Book.Attention {
+		if a.Role == m.Name {
+			return n + 1000
+		}
+	}
+	return n
+}
+
+// copyName returns the name of a member's copy. It is the letter's own, unless
+// another copy may lie in the same folder.
+func copyName(l letter, to *handoff.Member) string {
+	if !to.Mailbox.Shared || l.Get(handoff.To) == to.Name {
+		return l.Name()
+	}
+	return strings.TrimSuffix(l.Name(), handoff.Ext) + "_for_" + to.Name + handoff.Ext
+}
+
+// has reports whether a member's inbox has, or has had, the named mail. Only a
+// second try can find it there. Mail moves from new to in process to completed,
+// so looking in that order cannot miss it.
+func (o *Office) has(m *handoff.Member, name string, again bool) bool {
+	if !again && !o.recovering {
+		return false
+	}
+	b := o.byRole[m.Name]
+	if exists(b.Path(handoff.New, name)) || exists(b.Path(handoff.InProcess, name)) {
+		return true
+	}
+	_, batches, _ := handoff.List(b.Path(handoff.InProcess))
+	for _, batch := range batches {
+		if exists(b.Path(handoff.InProcess, batch, name)) {
+			return true
+		}
+	}
+	if exists(b.Path(handoff.Completed, name)) {
+		return true
+	}
+	return o.inFinishedBatch(b, name)
+}
+
+// inFinishedBatch reads each completed batch once, however often it is asked.
+func (o *Office) inFinishedBatch(b *box, name string) bool {
+	if o.finished == nil {
+		o.finished = map[*box]*history{}
+	}
+	h := o.finished[b]
+	if h == nil {
+		h = &history{names: map[string]bool{}}
+		o.finished[b] = h
+	}
+	if stamp := stampOf(b.Path(handoff.Completed)); stamp.IsZero() || !stamp.Equal(h.stamp) {
+		h.stamp = stamp
+		_, batches, _ := handoff.List(b.Path(handoff.Completed))
+		for _, batch := range batches {
+			if !h.names[batch] {
+				names, _, _ := handoff.List(b.Path(handoff.Completed, batch))
+				for _, n := range append(names, batch) {
+					h.names[n] = true
+				}
+			}
+		}
+	}
+	return h.names[name]
+}
+
+// history is the names of a mailbox's completed batches and of their items.
+type history struct {
+	stamp time.Time
+	names map[string]bool
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
