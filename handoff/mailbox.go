@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"swarmforge/internal/durable"
 	"swarmforge/internal/project"
@@ -88,6 +89,14 @@ func (b Mailbox) Names(f Folder) ([]string, error) {
 // List returns the sorted names of the mail and of the batches in dir. A folder
 // that does not exist is empty.
 func List(dir string) (mail, batches []string, err error) {
+	mail, batches, err = ListUnsorted(dir)
+	slices.Sort(mail)
+	slices.Sort(batches)
+	return mail, batches, err
+}
+
+// ListUnsorted is List in no order.
+func ListUnsorted(dir string) (mail, batches []string, err error) {
 	f, err := os.Open(dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil, nil
@@ -106,9 +115,17 @@ func List(dir string) (mail, batches []string, err error) {
 			batches = append(batches, name)
 		}
 	}
-	slices.Sort(mail)
-	slices.Sort(batches)
 	return mail, batches, err
+}
+
+// Stamp returns when a folder last changed, or zero if that is too recent to
+// prove that it has not changed again.
+func Stamp(dir string) time.Time {
+	info, err := os.Stat(dir)
+	if err != nil || time.Since(info.ModTime()).Abs() < 2*time.Second {
+		return time.Time{}
+	}
+	return info.ModTime()
 }
 
 // Read reads the mail at path.

@@ -16,6 +16,8 @@ const OrdersFile = "orders.json"
 // Orders are the person's decisions that agents' commands must obey. The daemon
 // derives them from the journal, so that those commands need not read it.
 type Orders struct {
+	// Paused keeps agents from going on to further mail.
+	Paused    bool           `json:"paused,omitempty"`
 	Cancelled []Cancellation `json:"cancelled,omitempty"`
 }
 

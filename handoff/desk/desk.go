@@ -26,6 +26,9 @@ type Desk struct {
 	// Bylined is set if the agent's commits get its byline, which tells them
 	// from the person's in the main checkout.
 	Bylined bool
+	// Rules is the file of the role's rules, if its CLI could not be given them.
+	// They are pointed out once for each value of Launch.
+	Rules, Launch string
 
 	state  state
 	orders handoff.Orders

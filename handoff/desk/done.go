@@ -76,8 +76,12 @@ func (d *Desk) readResult() {
 	d.state.Result = ""
 }
 
-// mayFollow keeps a different task out of a fresh role's conversation.
+// mayFollow obeys a pause, and keeps a different task out of a fresh role's
+// conversation.
 func (d *Desk) mayFollow(it handoff.Item) bool {
+	if d.orders.Paused {
+		return false
+	}
 	return !d.Me.Fresh || !it.IsWork() || len(d.state.Worked) == 0 || d.state.worked(it.Get(handoff.Task)) != nil
 }
 

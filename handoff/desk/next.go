@@ -15,8 +15,17 @@ import (
 func (d *Desk) Next() error {
 	return d.sit(func() error {
 		d.readResult()
+		d.brief()
 		return d.advance(nil)
 	})
+}
+
+// brief points an agent to its rules, if it has not been given them.
+func (d *Desk) brief() {
+	if d.Rules != "" && d.state.Briefed != d.Launch {
+		d.state.Briefed = d.Launch
+		d.say("RULES: first read %s", d.near(d.Rules))
+	}
 }
 
 // advance deals with everything that needs no thought, up to the first item

@@ -12,6 +12,7 @@ import (
 func (d *Desk) Ready(asBatch bool) error {
 	return d.sit(func() error {
 		d.readResult()
+		d.brief()
 		return d.ready(asBatch)
 	})
 }

@@ -42,6 +42,9 @@ type state struct {
 	Undone  []string `json:"undone,omitempty"`
 	Undoing string   `json:"undoing,omitempty"`
 
+	// Briefed is the last launch of the agent that was shown its rules.
+	Briefed string `json:"briefed,omitempty"`
+
 	// Stuck says why the role cannot go on without the person.
 	Stuck Obstacle `json:"stuck,omitzero"`
 	// Result is the output of a command that may have outlasted its reader.

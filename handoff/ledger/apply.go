@@ -16,7 +16,7 @@ const (
 	maxRemembered = 1000
 )
 
-// Details is the Data of the events that bring mail or a conversation.
+// Details is the Data of the events that bring mail, a conversation or a question.
 type Details struct {
 	Origin string `json:"origin,omitempty"`
 	Quiet  bool   `json:"quiet,omitempty"`
@@ -25,6 +25,8 @@ type Details struct {
 
 	Under   string `json:"under,omitempty"`
 	Resumed bool   `json:"resumed,omitempty"`
+
+	Default string `json:"default,omitempty"`
 }
 
 // apply moves the ledger past one event.
@@ -71,8 +73,13 @@ func (l *Ledger) apply(e journal.Event) {
 		l.Attention[e.ID] = a
 	case journal.Resolved:
 		delete(l.Attention, e.ID)
+	case journal.Asked:
+		l.Asked++
+		l.Questions = append(l.Questions, Question{ID: e.ID, Role: e.Role, Text: e.Text, Default: d.Default})
+	case journal.Answered:
+		l.Questions = slices.DeleteFunc(l.Questions, func(q Question) bool { return q.ID == e.ID })
 	case journal.Paused, journal.Resumed:
-		l.Paused = e.Type == journal.Paused
+		l.Orders.Paused = e.Type == journal.Paused
 	}
 }
 

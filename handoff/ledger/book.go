@@ -3,6 +3,7 @@ package ledger
 import (
 	"encoding/json"
 	"errors"
+	"os"
 	"strings"
 	"time"
 
@@ -26,6 +27,7 @@ type Book struct {
 	subscribers []func(journal.Event)
 	unsaved     int    // events since the last snapshot
 	orders      string // as last written
+	settled     bool   // the last Commit succeeded
 }
 
 // Open opens a project's book for writing.
@@ -39,7 +41,9 @@ func Open(p project.Project, now func() time.Time) (*Book, error) {
 		return nil, err
 	}
 	b := &Book{Ledger: l, project: p, journal: w, now: now}
-	if len(l.Orders.Cancelled) == 0 {
+	if stored, err := os.ReadFile(p.State(handoff.OrdersFile)); err == nil {
+		b.orders = string(stored)
+	} else {
 		b.orders = "{}"
 	}
 	if l.Offset > 0 {
@@ -72,9 +76,10 @@ func (b *Book) Add(e journal.Event) {
 
 // Commit writes the pending events. If it fails they stay pending.
 func (b *Book) Commit() error {
-	if len(b.pending) == 0 && b.orders != "" {
+	if len(b.pending) == 0 && b.settled {
 		return nil
 	}
+	b.settled = false
 	for len(b.pending) > 0 {
 		end, err := b.journal.Append(b.pending)
 		if err != nil {
@@ -92,7 +97,9 @@ func (b *Book) Commit() error {
 	if b.unsaved >= snapshotEvery+len(b.Tasks)/4 {
 		b.snapshot()
 	}
-	return b.writeOrders()
+	err := b.writeOrders()
+	b.settled = err == nil
+	return err
 }
 
 func (b *Book) writeOrders() error {
@@ -100,7 +107,6 @@ func (b *Book) writeOrders() error {
 	if err != nil || string(data) == b.orders {
 		return err
 	}
-	b.orders = ""
 	if err := durable.WriteFile(b.project.State(handoff.OrdersFile), data); err != nil {
 		return err
 	}

@@ -14,12 +14,14 @@ import (
 // Ledger is the swarm's state as of one place in the journal.
 type Ledger struct {
 	Offset    int64                `json:"offset"`
-	Paused    bool                 `json:"paused,omitempty"`
 	Roles     map[string]*Role     `json:"roles"`
 	Tasks     map[string]*Task     `json:"tasks"`
 	Held      map[string]*Hold     `json:"held"` // by the name of the mail's file
 	Attention map[string]Attention `json:"attention"`
-	Orders    handoff.Orders       `json:"orders"`
+	Questions []Question           `json:"questions,omitempty"`
+	// Asked counts the questions there have ever been, which numbers them.
+	Asked  int            `json:"asked,omitempty"`
+	Orders handoff.Orders `json:"orders"`
 }
 
 // Role is what is known of one agent and its inbox.
@@ -33,6 +35,11 @@ type Role struct {
 	Tasks        []string     `json:"tasks,omitempty"`
 
 	Mail map[string]*Mail `json:"mail,omitempty"` // unfinished, by file name
+}
+
+// MayContinue reports whether the role's conversation knows of no task, or of this one.
+func (r *Role) MayContinue(task string) bool {
+	return len(r.Tasks) == 0 || slices.Contains(r.Tasks, task)
 }
 
 // Conversation is a history that an agent CLI can resume.
@@ -108,6 +115,15 @@ type Hold struct {
 	Released []string `json:"released,omitempty"`
 }
 
+// Question is an agent's question to the person.
+type Question struct {
+	ID   string `json:"id"`
+	Role string `json:"role"`
+	Text string `json:"text"`
+	// Default is what the agent goes on with meanwhile. Without one, it waits.
+	Default string `json:"default,omitempty"`
+}
+
 // Attention is something that needs the person.
 type Attention struct {
 	Key     string    `json:"key"`
@@ -116,6 +132,14 @@ type Attention struct {
 	Text    string    `json:"text"`
 	Command string    `json:"command"`
 	Since   time.Time `json:"since"`
+}
+
+// String says whom the attention concerns, and what is the matter.
+func (a Attention) String() string {
+	if a.Role == "" {
+		return a.Text
+	}
+	return a.Role + ": " + a.Text
 }
 
 func newLedger() *Ledger {
@@ -137,6 +161,11 @@ func (l *Ledger) AttentionList() []Attention {
 	list := slices.AppendSeq([]Attention{}, maps.Values(l.Attention))
 	slices.SortFunc(list, func(a, b Attention) int { return cmp.Or(a.Since.Compare(b.Since), cmp.Compare(a.Key, b.Key)) })
 	return list
+}
+
+// Waits reports whether a role waits for the answer to a blocking question.
+func (l *Ledger) Waits(role string) bool {
+	return slices.ContainsFunc(l.Questions, func(q Question) bool { return q.Role == role && q.Default == "" })
 }
 
 // TaskNames returns the open tasks, sorted.

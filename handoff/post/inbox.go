@@ -2,6 +2,7 @@ package post
 
 import (
 	"slices"
+	"time"
 
 	"swarmforge/handoff"
 	"swarmforge/handoff/desk"
@@ -12,6 +13,8 @@ import (
 type Inbox struct {
 	// Next is the first mail that is worth a wake, if there is any.
 	Next *ledger.Mail
+	// Latest is when the newest such mail came.
+	Latest time.Time
 	// Aside is set if some of it is to be read even in the middle of a task.
 	Aside bool
 	// Holding is an item that the role has taken and not handed on, if any.
@@ -34,6 +37,9 @@ func (o *Office) Inbox(role string) Inbox {
 		case m.Taken, m.Quiet, o.awaitingBranch[name]:
 		default:
 			in.Aside = in.Aside || m.Kind == handoff.Aside
+			if m.Since.After(in.Latest) {
+				in.Latest = m.Since
+			}
 			if first == "" || name < first {
 				first, in.Next = name, m
 			}

@@ -14,6 +14,12 @@ import (
 
 // observe brings the ledger in line with where a mailbox's files lie.
 func (o *Office) observe(b *box) error {
+	if !exists(b.Path(handoff.New)) { // its worktree is gone, which finishes no mail
+		return nil
+	}
+	if err := o.restore(b); err != nil {
+		return err
+	}
 	// Mail only moves forward, so listing in this order cannot miss any.
 	waiting, err := b.Names(handoff.New)
 	if err != nil {
@@ -22,9 +28,6 @@ func (o *Office) observe(b *box) error {
 	singles, batches, err := handoff.List(b.Path(handoff.InProcess))
 	if err != nil {
 		return err
-	}
-	if !exists(b.Path(handoff.New)) { // its worktree is gone, not its mail finished
-		return nil
 	}
 	open := make(map[string]string, len(waiting)) // each name's batch, or its folder
 	for _, name := range waiting {
@@ -103,11 +106,14 @@ func (o *Office) follow(m *handoff.Member, open map[string]string) {
 	}
 }
 
+// StuckKey is the key of the attention for a role whose desk shows an obstacle.
+func StuckKey(role string) string { return "stuck/" + role }
+
 // glance notes what a member's desk shows.
 func (o *Office) glance(m *handoff.Member) {
 	g := desk.Look(m.Mailbox)
 	o.glances[m.Name] = g
-	if key := "stuck/" + m.Name; g.Stuck.Text == "" {
+	if key := StuckKey(m.Name); g.Stuck.Text == "" {
 		o.Book.Clear(key)
 	} else {
 		o.Book.Flag(ledger.Attention{Key: key, Role: m.Name, Task: g.Stuck.Task, Text: g.Stuck.Text, Command: g.Stuck.Remedy})

@@ -20,6 +20,9 @@ type Office struct {
 	Team *handoff.Team
 	Book *ledger.Book
 	Now  func() time.Time
+	// Retriers get each attention that `swarm retry` names. One that acts on it
+	// says what it did.
+	Retriers []func(ledger.Attention) string
 
 	boxes    []*box
 	byRole   map[string]*box
@@ -86,23 +89,13 @@ func Open(team *handoff.Team, book *ledger.Book, now func() time.Time) *Office {
 	return o
 }
 
-// Step does a bounded share of what is waiting, and reports whether more is.
-func (o *Office) Step() (more bool, err error) {
+// Step does a bounded share of what is waiting.
+func (o *Office) Step() error {
 	o.watch.mark(o.boxes)
 	if err := o.carry(); err != nil {
-		return false, err
+		return err
 	}
-	err = errors.Join(o.serve(), o.Book.Commit())
-	return o.busy(), err
-}
-
-// Settle steps until nothing is waiting.
-func (o *Office) Settle() error {
-	for {
-		if more, err := o.Step(); err != nil || !more {
-			return err
-		}
-	}
+	return errors.Join(o.serve(), o.Book.Commit())
 }
 
 // carry moves mail, and then records what the roles have done with theirs.
@@ -135,8 +128,9 @@ func (o *Office) carry() error {
 	return errors.Join(failures, o.Book.Commit())
 }
 
-func (o *Office) busy() bool {
-	return o.reconsider || slices.ContainsFunc(o.boxes, func(b *box) bool { return b.outgoing || b.inside })
+// Busy reports whether the next Step has something to do.
+func (o *Office) Busy() bool {
+	return o.reconsider || slices.ContainsFunc(o.boxes, func(b *box) bool { return b.outgoing || b.inside || b.asked })
 }
 
 // Send queues mail from the daemon or on the person's behalf.

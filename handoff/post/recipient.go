@@ -99,7 +99,7 @@ func (o *Office) inFinishedBatch(b *box, name string) bool {
 		h = &history{names: map[string]bool{}}
 		o.finished[b] = h
 	}
-	if stamp := stampOf(b.Path(handoff.Completed)); stamp.IsZero() || !stamp.Equal(h.stamp) {
+	if stamp := handoff.Stamp(b.Path(handoff.Completed)); stamp.IsZero() || !stamp.Equal(h.stamp) {
 		h.stamp = stamp
 		_, batches, _ := handoff.List(b.Path(handoff.Completed))
 		for _, batch := range batches {

@@ -109,7 +109,7 @@ func (o *Office) catchUp(wanted bool) error {
 		return nil
 	}
 	o.watch.mark(o.boxes)
-	for i := 0; i < 8 && o.busy(); i++ {
+	for i := 0; i < 8 && (o.reconsider || slices.ContainsFunc(o.boxes, func(b *box) bool { return b.outgoing || b.inside })); i++ {
 		if err := o.carry(); err != nil {
 			return err
 		}

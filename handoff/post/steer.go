@@ -16,14 +16,16 @@ import (
 	"swarmforge/internal/text"
 )
 
-// Requests that the office answers itself. Each takes one string.
+// Requests that the office answers itself, and what each takes.
 const (
+	OpPause        = "pause"        // whether to pause or to resume
 	OpCancel       = "cancel"       // a task
 	OpRetry        = "retry"        // a task, a role, or "" for everything
 	OpConversation = "conversation" // the id that the asking role's CLI gave its own
 )
 
 func (o *Office) handleSteering() {
+	Handle(o, OpPause, PersonOnly, o.pause)
 	Handle(o, OpCancel, PersonOnly, o.cancel)
 	Handle(o, OpRetry, PersonOnly, o.retry)
 	Handle(o, OpConversation, Anyone, func(role, id string) (string, error) {
@@ -32,6 +34,17 @@ func (o *Office) handleSteering() {
 		}
 		return "", nil
 	})
+}
+
+func (o *Office) pause(_ string, pause bool) (string, error) {
+	e, said := journal.Event{Type: journal.Resumed}, "Resumed."
+	if pause {
+		e.Type, said = journal.Paused, "Paused: agents finish what they hold and take nothing new. `swarm resume` goes on."
+	}
+	if o.Book.Orders.Paused != pause {
+		o.Book.Add(e)
+	}
+	return said, nil
 }
 
 // unknownTask refuses a name that no open task has.
@@ -85,7 +98,8 @@ func (o *Office) withdraw(m *handoff.Member, task string) error {
 	return o.Send(handoff.NewAside(handoff.Person, m.Name, task+" is cancelled."))
 }
 
-// retry frees mail that went round too often, and queues failed mail again.
+// retry frees mail that went round too often, queues failed mail again, and
+// offers the Retriers whatever else needs the person.
 func (o *Office) retry(_, subject string) (string, error) {
 	var said []string
 	for name, h := range o.Book.Held {
@@ -121,5 +135,17 @@ func (o *Office) retry(_, subject string) (string, error) {
 			b.outgoing, b.inside, said = true, true, append(said, "Queued "+name+" again")
 		}
 	}
-	return strings.Join(said, "\n"), nil
+	for _, a := range o.Book.AttentionList() {
+		if a.Role != "" && (subject == "" || a.Task == subject || strings.EqualFold(a.Role, subject)) {
+			for _, again := range o.Retriers {
+				if did := again(a); did != "" {
+					said = append(said, did)
+				}
+			}
+		}
+	}
+	if len(said) == 0 {
+		return "", refusal.Errorf("there is nothing to retry%s; `swarm status` shows what needs you", strings.TrimSuffix(" for "+subject, " for "))
+	}
+	return strings.Join(slices.Compact(said), "\n"), nil
 }

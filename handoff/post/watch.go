@@ -1,7 +1,6 @@
 package post
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -99,7 +98,7 @@ func (o *Office) Rescan() {
 	for _, b := range o.boxes {
 		var stamps []time.Time
 		for _, f := range []handoff.Folder{handoff.Outbox, handoff.Requests, handoff.New, handoff.InProcess, handoff.Failed, handoff.Held} {
-			stamps = append(stamps, stampOf(b.Path(f)))
+			stamps = append(stamps, handoff.Stamp(b.Path(f)))
 		}
 		if slices.ContainsFunc(stamps, time.Time.IsZero) || !slices.EqualFunc(stamps, b.stamps, time.Time.Equal) {
 			b.stamps, b.outgoing, b.inside = stamps, true, true
@@ -109,14 +108,4 @@ func (o *Office) Rescan() {
 	}
 	o.retryTroubles()
 	o.recheckBranches()
-}
-
-// stampOf returns a folder's time, or zero if that is too recent to prove that
-// nothing has changed since.
-func stampOf(dir string) time.Time {
-	info, err := os.Stat(dir)
-	if err != nil || time.Since(info.ModTime()).Abs() < 2*time.Second {
-		return time.Time{}
-	}
-	return info.ModTime()
 }

@@ -57,6 +57,8 @@ const (
 	Woke         Type = "woke"         // Kind says why
 	Attention    Type = "attention"
 	Resolved     Type = "resolved"
+	Asked        Type = "asked"
+	Answered     Type = "answered"
 	Paused       Type = "paused"
 	Resumed      Type = "resumed"
 )

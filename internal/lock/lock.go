@@ -18,6 +18,15 @@ func Take(path string) (release func(), err error) {
 	return func() { _ = l.Close() }, nil
 }
 
+// Share takes a lock that others may share, and that keeps Take waiting.
+func Share(path string) (release func(), err error) {
+	l := flock.New(path)
+	if err := l.RLock(); err != nil {
+		return nil, fmt.Errorf("lock %s: %w", path, err)
+	}
+	return func() { _ = l.Close() }, nil
+}
+
 // Try is Take without the wait. It returns nil if the lock cannot be had.
 func Try(path string) (release func()) {
 	l := flock.New(path)
@@ -27,10 +36,18 @@ func Try(path string) (release func()) {
 	return func() { _ = l.Close() }
 }
 
-// Held reports whether some process holds the lock. It writes nothing.
-func Held(path string) bool {
+// Held reports whether some process has taken the lock. It writes nothing.
+func Held(path string) bool { return refuses(path, (*flock.Flock).TryRLock) }
+
+// Shared reports whether some process shares the lock. It writes nothing.
+func Shared(path string) bool {
+	// Another caller's probe looks like a holder, but not like one that shares.
+	return refuses(path, (*flock.Flock).TryLock) && !Held(path) && refuses(path, (*flock.Flock).TryLock)
+}
+
+func refuses(path string, try func(*flock.Flock) (bool, error)) bool {
 	l := flock.New(path, flock.SetFlag(os.O_RDONLY))
 	defer l.Close()
-	free, err := l.TryRLock()
+	free, err := try(l)
 	return err == nil && !free
 }

@@ -18,8 +18,8 @@ func Alive(pid int) bool {
 // does not tell that without cgo.
 func Waiting(int) bool { return false }
 
-// Runs reports whether arg is among the process's arguments.
-func Runs(pid int, arg string) bool { return bytes.Contains(environ(pid), []byte("\x00"+arg+"\x00")) }
+// Mentions reports whether the process's command line contains s.
+func Mentions(pid int, s string) bool { return bytes.Contains(environ(pid), []byte(s)) }
 
 func parents() map[int]int {
 	all, _ := unix.SysctlKinfoProcSlice("kern.proc.all")

@@ -38,11 +38,10 @@ func Waiting(pid int) bool {
 	return true
 }
 
-// Runs reports whether the process's second argument is arg.
-func Runs(pid int, arg string) bool {
+// Mentions reports whether the process's command line contains s.
+func Mentions(pid int, s string) bool {
 	line, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", pid))
-	_, rest, _ := bytes.Cut(line, []byte{0})
-	return bytes.HasPrefix(rest, []byte(arg+"\x00"))
+	return bytes.Contains(line, []byte(s))
 }
 
 func parents() map[int]int {

@@ -21,6 +21,14 @@ const (
 const (
 	EnvRole = "SWARMFORGE_ROLE"
 	EnvRoot = "SWARMFORGE_ROOT"
+	EnvPort = "SWARMFORGE_PORT"
+	// EnvLaunch differs for each start of an agent.
+	EnvLaunch = "SWARMFORGE_LAUNCH"
+	// EnvRules names the file of the role's rules, if its CLI cannot be given them.
+	EnvRules = "SWARMFORGE_RULES"
+	// EnvConversationVar names the variable in which the CLI tells its commands
+	// the id that it chose for the conversation.
+	EnvConversationVar = "SWARMFORGE_CONVERSATION_VAR"
 )
 
 // Project is a main checkout. Its path is absolute and free of symlinks, so

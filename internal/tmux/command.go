@@ -26,6 +26,15 @@ func (c Command) String() string {
 	return strings.TrimSuffix(b.String(), " ")
 }
 
+// Together returns one command that runs several, with nothing in between.
+func Together(commands ...Command) Command {
+	parts := make([]string, len(commands))
+	for i, c := range commands {
+		parts[i] = c.String()
+	}
+	return Command{"if-shell", "-F", "1", strings.Join(parts, " ; ")}
+}
+
 // Literal protects text in an argument that tmux reads as a format.
 func Literal(s string) string { return strings.ReplaceAll(s, "#", "##") }
 

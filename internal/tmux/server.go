@@ -3,7 +3,9 @@ package tmux
 import (
 	"net"
 	"strings"
+	"time"
 
+	"swarmforge/internal/proc"
 	"swarmforge/internal/run"
 )
 
@@ -43,4 +45,17 @@ func (s Server) Run(commands ...Command) (string, error) {
 // Runner runs commands: a Server for a few, a Control for many.
 type Runner interface {
 	Run(commands ...Command) (string, error)
+}
+
+// Kill ends the server, if it runs, and returns when it is gone.
+func (s Server) Kill() {
+	if !s.Running() {
+		return
+	}
+	cmd := s.Cmd("display-message", "-p", "#{pid}", ";", "kill-server")
+	cmd.Timeout = patience
+	out, _ := cmd.Output() // it may end before it answers
+	if pid := number(strings.TrimSpace(out)); pid > 0 {
+		proc.End([]int{pid}, time.Second)
+	}
 }

@@ -1,0 +1,109 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"swarmforge/handoff"
+	"swarmforge/handoff/ledger"
+	"swarmforge/internal/project"
+	"swarmforge/internal/text"
+	"swarmforge/launcher"
+	"swarmforge/tools/status"
+)
+
+// commit is set by the build scripts.
+var commit string
+
+// siblings are the programs beside swarm that it runs. The files that use them add them.
+var siblings []string
+
+func startCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "swarm [DIR]",
+		Short: "Run a team of coding agents on one repository",
+		Long: "Start the swarm of the project in DIR, or bring a running one in line with its conf.\n" +
+			"Each role gets a tmux session and a git worktree, and a daemon carries their mail.",
+		Example: "  swarm init && swarm\n  swarm ~/src/shop",
+		Version: version(),
+		Args:    a.inFolder,
+		PreRunE: a.personOnly,
+		RunE: func(c *cobra.Command, args []string) error {
+			p, err := project.Find(a.dir)
+			if err != nil {
+				c.SuggestionsMinimumDistance = 2
+				if near := c.SuggestionsFor(a.dir); len(near) > 0 {
+					return fmt.Errorf("%s: no such folder or command; did you mean `swarm %s`?", args[0], near[0])
+				}
+				return err
+			}
+			team, err := a.launch(p, a.out)
+			if err != nil {
+				return err
+			}
+			return a.ready(team)
+		},
+	}
+}
+
+// launch starts a project's swarm.
+func (a *app) launch(p project.Project, out io.Writer) (*handoff.Team, error) {
+	o := launcher.Options{Out: out, Helpers: slices.Sorted(maps.Keys(programs)), Siblings: siblings}
+	for _, c := range a.swarm().Commands() {
+		if c.GroupID == working || c.Annotations[forAgents] != "" {
+			o.Commands = append(o.Commands, c.CommandPath())
+		}
+	}
+	for _, name := range o.Helpers {
+		if programs[name](a).GroupID == working || programs[name](a).Annotations[forAgents] != "" {
+			o.Commands = append(o.Commands, name)
+		}
+	}
+	return launcher.Start(p, o)
+}
+
+// forAgents marks a command outside their own group that agents may run unasked.
+const forAgents = "agents"
+
+var agentsToo = map[string]string{forAgents: "yes"}
+
+// ready tells the person that the swarm runs, and shows it to them.
+func (a *app) ready(team *handoff.Team) error {
+	fmt.Fprintf(a.out, "Swarm ready: %s\n", text.List(team.Names(), 12))
+	if l, err := ledger.Read(team.Project); err == nil {
+		status.PrintAttention(a.out, l.AttentionList(), a.now())
+	}
+	if a.interactive() {
+		return a.attach(team, team.First().Name)
+	}
+	fmt.Fprintf(a.out, "Talk to %s with `swarm attach`, watch with `swarm status`, stop with `close-swarm`.\n", team.First().Name)
+	return nil
+}
+
+// interactive reports whether a person's terminal is at both ends.
+func (a *app) interactive() bool {
+	return !slices.ContainsFunc([]any{a.in, a.out}, func(stream any) bool {
+		f, ok := stream.(*os.File)
+		return !ok || !term.IsTerminal(int(f.Fd()))
+	})
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && commit == "" {
+		for _, s := range info.Settings {
+			if s.Key == "vcs.revision" {
+				return s.Value[:min(len(s.Value), 12)]
+			}
+		}
+		return "unknown: built without version control information"
+	}
+	return strings.TrimSpace(commit)
+}

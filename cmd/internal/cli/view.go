@@ -1,0 +1,33 @@
+package cli
+
+import (
+	"encoding/json"
+	"io"
+
+	"github.com/spf13/cobra"
+)
+
+// view is something that a command shows, as text or as JSON.
+type view interface{ Print(io.Writer) error }
+
+// showing makes c a command that shows what read returns, and gives it --json.
+func (a *app) showing(c *cobra.Command, read func(args []string) (view, error)) *cobra.Command {
+	asJSON := c.Flags().Bool("json", false, "print JSON")
+	c.RunE = func(_ *cobra.Command, args []string) error {
+		v, err := read(args)
+		switch {
+		case err != nil:
+			return err
+		case *asJSON:
+			return a.printJSON(v)
+		}
+		return v.Print(a.out)
+	}
+	return c
+}
+
+func (a *app) printJSON(v any) error {
+	enc := json.NewEncoder(a.out)
+	enc.SetIndent("", "  ")
+	return enc.Encode(v)
+}

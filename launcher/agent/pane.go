@@ -1,0 +1,89 @@
+package agent
+
+import (
+	"slices"
+	"strings"
+
+	"swarmforge/adapters"
+	"swarmforge/internal/project"
+	"swarmforge/internal/tmux"
+)
+
+// Pane options, which last as long as the pane and so outlive a daemon.
+const (
+	optionRole   = "@swarm_role"
+	optionSetup  = "@swarm_setup"
+	optionRules  = "@swarm_rules"
+	optionPrompt = "@swarm_prompt"
+)
+
+// Pane is the pane in which a role's agent runs.
+type Pane struct {
+	tmux.Pane
+	// Setup and Rules are the fingerprints of the Spec it was started from.
+	Setup, Rules string
+	// Prompt is what was last given to NotePrompt.
+	Prompt string
+}
+
+// Panes returns the agents' panes by role, and the sessions that exist. Panes
+// that the person opened are not among them.
+func Panes(r tmux.Runner) (panes map[string]Pane, sessions map[string]bool, err error) {
+	all, err := tmux.Panes(r, optionRole, optionSetup, optionRules, optionPrompt)
+	panes, sessions = map[string]Pane{}, map[string]bool{}
+	for _, p := range all {
+		sessions[p.Session] = true
+		if role := p.Options[0]; role != "" {
+			panes[role] = Pane{p, p.Options[1], p.Options[2], p.Options[3]}
+		}
+	}
+	return panes, sessions, err
+}
+
+// NotePrompt stores one line of text with a pane, until its agent restarts.
+func NotePrompt(pane, note string) tmux.Command {
+	return tmux.Command{"set-option", "-p", "-t", pane, optionPrompt, note}
+}
+
+// Spawn returns the tmux command that runs cmd as a role's agent: in its pane
+// if it has one, else in its session, else in a new session.
+func (s *Spec) Spawn(cmd adapters.Command, pane string, hasSession bool) tmux.Command {
+	role := s.Launch.Role
+	session := tmux.Exact(project.Session(role))
+	target := session + "{start}.{top-left}"
+	var spawn tmux.Command
+	var after []tmux.Command
+	switch {
+	case pane != "":
+		spawn, target = tmux.Command{"respawn-pane", "-k", "-t", pane}, pane
+	case hasSession:
+		spawn = tmux.Command{"new-window", "-b", "-t", session + "{start}", "-n", project.Title(role)}
+	default:
+		spawn = tmux.Command{"new-session", "-d", "-s", project.Session(role), "-n", project.Title(role), "-x", "120", "-y", "40"}
+		// A shell that the person opens in this session is not the role.
+		for _, v := range cmd.Env {
+			name, _, _ := strings.Cut(v, "=")
+			after = append(after, tmux.Command{"set-environment", "-u", "-t", session, name})
+		}
+		after = append(after,
+			tmux.Command{"set-option", "-t", session, "set-titles", "on"},
+			tmux.Command{"set-option", "-t", session, "set-titles-string", project.Title(role)})
+	}
+	spawn = append(spawn, "-c", tmux.Literal(s.Launch.Dir))
+	for _, v := range cmd.Env {
+		spawn = append(spawn, "-e", v)
+	}
+	if len(cmd.Args) == 1 { // tmux would give a lone word to the user's shell
+		cmd.Args = []string{"/bin/sh", "-c", `exec "$0"`, cmd.Args[0]}
+	}
+	spawn = append(append(spawn, "--"), cmd.Args...)
+
+	// All at once, so that an agent which exits straight away leaves its output.
+	commands := []tmux.Command{spawn}
+	for _, option := range [][2]string{
+		{"remain-on-exit", "on"}, {optionRole, role}, {optionSetup, s.Setup}, {optionRules, s.Rules}, {optionPrompt, ""},
+	} {
+		commands = append(commands, tmux.Command{"set-option", "-p", "-t", target, option[0], option[1]})
+	}
+	return tmux.Together(slices.Concat(commands, after)...)
+}

@@ -1,0 +1,133 @@
+package launcher
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"swarmforge/adapters"
+	"swarmforge/constitution"
+	"swarmforge/internal/proc"
+	"swarmforge/internal/project"
+	"swarmforge/internal/run"
+	"swarmforge/internal/text"
+	"swarmforge/internal/tmux"
+	"swarmforge/launcher/agent"
+	"swarmforge/launcher/daemon"
+)
+
+// check reads the conf and finds whatever would keep the swarm from starting.
+// It changes nothing in the project.
+func (l *launch) check() (err error) {
+	root := l.project.Root
+	if strings.ContainsAny(root, "\t\r\n") {
+		return fmt.Errorf("%q has a tab or a line break in it, which roles.tsv cannot hold; rename the folder", root)
+	}
+	if l.config, err = constitution.Load(root, os.LookupEnv); err != nil {
+		return err
+	}
+	for _, program := range []string{"git", "tmux"} {
+		if _, err := run.LookPath(program); err != nil {
+			return fmt.Errorf("%s is not on PATH; install it", program)
+		}
+	}
+	repository := make(chan error, 1)
+	go func() { repository <- l.checkRepository() }()
+	l.roster = &agent.Roster{Socket: agent.Socket(l.project), Specs: map[string]*agent.Spec{}}
+	l.roster.Adapters, err = Adapters(l.project, l.config)
+	for _, r := range l.config.Roles {
+		prompt, failure := constitution.Prompt(root, l.config, r)
+		if failure != nil {
+			err = errors.Join(err, failure)
+			break
+		}
+		l.roster.Specs[r.Name] = &agent.Spec{Agent: r.Agent, Wrap: r.Wrap, Launch: adapters.Launch{Prompt: prompt}}
+	}
+	if err = errors.Join(err, <-repository, l.checkAlone()); err != nil {
+		return err
+	}
+	for _, notice := range l.config.Notices {
+		l.tell("%s", notice)
+	}
+	if exists(filepath.Join(root, "swarmforge", "scripts", "swarm_handoff.sh")) {
+		l.tell("swarmforge/scripts has SwarmForge's own helpers. Agents get ours, so those can be deleted.")
+	}
+	return agent.MakeSocketDir(l.roster.Socket)
+}
+
+// Adapters returns the adapter of each agent that a conf names, and checks that
+// every role's program can be found.
+func Adapters(p project.Project, c *constitution.Config) (map[string]*adapters.Adapter, error) {
+	all := map[string]*adapters.Adapter{}
+	var problems []error
+	reported := map[string]bool{}
+	for _, r := range c.Roles {
+		var err error
+		if all[r.Agent] == nil && !reported[r.Agent] {
+			all[r.Agent], err = loadAdapter(p, r.Agent)
+		}
+		if a := all[r.Agent]; a != nil {
+			err = findProgram(p, r, a)
+		}
+		if err != nil && !reported[r.Agent] {
+			reported[r.Agent] = true
+			problems = append(problems, fmt.Errorf("%s:%d: %w", c.ConfFile, r.Line, err))
+		}
+	}
+	return all, errors.Join(problems...)
+}
+
+func loadAdapter(p project.Project, name string) (*adapters.Adapter, error) {
+	a, err := adapters.Load(name, filepath.Join(p.Root, "swarmforge", "adapters"))
+	if err != nil {
+		return nil, err
+	}
+	if strings.Contains(a.Program, "/") && !filepath.IsAbs(a.Program) { // a worktree may not have it
+		a.Program = filepath.Join(p.Root, a.Program)
+	} else if _, err := run.LookPath(a.Program); err != nil {
+		if _, err := run.LookPath(strings.ToLower(a.Program)); err == nil {
+			a.Program = strings.ToLower(a.Program)
+		}
+	}
+	return a, nil
+}
+
+func findProgram(p project.Project, r constitution.Role, a *adapters.Adapter) error {
+	if len(r.Wrap) > 0 { // which may be what puts the agent on PATH
+		wrapper := r.Wrap[0]
+		if strings.Contains(wrapper, "/") && !filepath.IsAbs(wrapper) {
+			wrapper = filepath.Join(p.Root, wrapper)
+		}
+		if _, err := run.LookPath(wrapper); err != nil {
+			return fmt.Errorf("%q, which wraps %s, is not on PATH; install it or change `wrap`", r.Wrap[0], r.Name)
+		}
+		return nil
+	}
+	if _, err := run.LookPath(a.Program); err == nil {
+		return nil
+	}
+	remedy := "install it, or name another agent"
+	if near, edits := text.Nearest(r.Agent, adapters.Names()); edits > 0 && edits <= 2 {
+		remedy = fmt.Sprintf("did you mean %q?", near)
+	}
+	return fmt.Errorf("agent %q of role %s is not on PATH; %s", a.Program, r.Name, remedy)
+}
+
+// checkAlone refuses to share the worktrees with a SwarmForge swarm.
+func (l *launch) checkAlone() error {
+	const remedy = "stop it with its own close-swarm, and run swarm again: mail in flight is kept"
+	if pid := daemon.PID(l.project); pid != 0 && !daemon.Running(l.project) && proc.Mentions(pid, "handoffd") {
+		return fmt.Errorf("a SwarmForge swarm is running here (pid %d); %s", pid, remedy)
+	}
+	other := tmux.Server{Socket: agent.StoredSocket(l.project)}
+	if other.Socket == "" || other.Socket == l.roster.Socket || !other.Running() {
+		return nil
+	}
+	// A copy of a project names the socket of the original, which is no rival.
+	if rows, _ := l.project.Roles(); len(rows) > 0 && !strings.HasPrefix(rows[0].Dir+"/", l.project.Root+"/") {
+		return nil
+	}
+	return fmt.Errorf("a SwarmForge swarm is running here (tmux socket %s); %s", other.Socket, remedy)
+}

@@ -1,0 +1,13 @@
+#!/bin/sh
+# Stands in for each git hook while an agent works: runs the user's own hook,
+# and then ends the commit message with the role's byline.
+name=${0##*/}
+hook=$(unset GIT_CONFIG_PARAMETERS && git rev-parse --git-path hooks)/$name
+if [ -x "$hook" ]; then
+	"$hook" "$@" || exit
+fi
+if [ "$name" = prepare-commit-msg ] && [ -n "$SWARMFORGE_ROLE" ]; then
+	byline="By $SWARMFORGE_ROLE."
+	[ "$(git stripspace --strip-comments <"$1" | tail -n 1)" = "$byline" ] ||
+		printf '\n\n%s\n' "$byline" >>"$1"
+fi

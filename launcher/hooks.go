@@ -1,0 +1,68 @@
+package launcher
+
+import (
+	_ "embed"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+//go:embed hook.sh
+var hookScript []byte
+
+// clientHooks get a stand-in whether or not the user has them yet. Any other
+// hook, such as the ones git runs at every change of a ref, gets one only if it
+// exists.
+var clientHooks = []string{
+	"pre-commit", "prepare-commit-msg", "commit-msg", "post-commit", "pre-merge-commit", "post-merge",
+	"pre-rebase", "post-rewrite", "post-checkout", "pre-push", "applypatch-msg", "pre-applypatch", "post-applypatch",
+}
+
+// installHooks writes the hooks that add the byline. They apply through the
+// agents' environment, so the user's hooks and git configuration stay as they are.
+func (l *launch) installHooks() error {
+	script, dir := l.project.State("hook"), l.project.State("hooks")
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	quoted := strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(dir)
+	if err := l.write(l.project.State("gitconfig"), fmt.Appendf(nil, "[core]\n\thooksPath = \"%s\"\n", quoted)); err != nil {
+		return err
+	}
+	if err := l.write(script, hookScript); err != nil {
+		return err
+	}
+	if err := os.Chmod(script, 0o700); err != nil {
+		return err
+	}
+	theirs, err := l.repo().Output("rev-parse", "--path-format=absolute", "--git-path", "hooks")
+	if err != nil {
+		return err
+	}
+	names := clientHooks
+	entries, _ := os.ReadDir(theirs) // there may be none
+	for _, e := range entries {
+		if filepath.Ext(e.Name()) == "" {
+			names = append(names, e.Name())
+		}
+	}
+	for _, name := range names {
+		if err := os.Symlink("../hook", filepath.Join(dir, name)); err != nil && !os.IsExist(err) {
+			return err
+		}
+	}
+	return nil
+}
+
+// hooksVariable returns the setting that has git use our hooks in this
+// repository, and in no other that an agent's commands may touch.
+func (l *launch) hooksVariable() string {
+	quote := func(s string) string { return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'" }
+	literal := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(l.gitDir)
+	settings := os.Getenv("GIT_CONFIG_PARAMETERS")
+	for _, pattern := range []string{literal, literal + "/worktrees/*"} {
+		settings += " " + quote("includeIf.gitdir:"+pattern+".path") + "=" + quote(l.project.State("gitconfig"))
+	}
+	return "GIT_CONFIG_PARAMETERS=" + strings.TrimSpace(settings)
+}

@@ -1,0 +1,120 @@
+package launcher
+
+import (
+	"bytes"
+	"encoding/json"
+	"hash/fnv"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"swarmforge/adapters"
+	"swarmforge/constitution"
+	"swarmforge/handoff"
+	"swarmforge/handoff/desk"
+	"swarmforge/internal/durable"
+	"swarmforge/internal/project"
+	"swarmforge/launcher/agent"
+)
+
+// record writes down the team, its settings and its prompts as they are now.
+// Until the next start, every command and the daemon read only this record.
+func (l *launch) record() (*handoff.Team, error) {
+	path, err := l.path()
+	if err != nil {
+		return nil, err
+	}
+	var rows []project.Row
+	for _, r := range l.config.Roles {
+		rows = append(rows, project.Row{Role: r.Name, Worktree: r.Worktree, Dir: l.dir(r), Agent: r.Agent, Batch: r.Batch})
+		if err := l.specify(r, path); err != nil {
+			return nil, err
+		}
+	}
+	l.assignPorts()
+
+	team := handoff.NewTeam(l.project, l.config, rows)
+	for _, m := range team.Members {
+		if err := l.openMailbox(m); err != nil {
+			return nil, err
+		}
+	}
+	for name, v := range map[string]any{handoff.ConfigFile: l.config, agent.RosterFile: l.roster} {
+		data, err := json.Marshal(v)
+		if err == nil {
+			err = l.write(l.project.State(name), data)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	if err := l.write(l.project.State(agent.SocketFile), []byte(l.roster.Socket+"\n")); err != nil {
+		return nil, err
+	}
+	return team, l.project.WriteRoles(rows)
+}
+
+// specify completes a role's spec.
+func (l *launch) specify(r constitution.Role, path string) error {
+	spec := l.roster.Specs[r.Name]
+	// In the role's own checkout, where its agent may read without asking.
+	state := filepath.Join(l.dir(r), project.StateName, "agents", r.Name)
+	spec.Env = []string{l.hooksVariable()}
+	spec.Launch = adapters.Launch{
+		Role: r.Name, Title: project.Title(r.Name), Dir: l.dir(r), Root: l.project.Root,
+		GitCommonDir: l.gitDir, GitDir: l.worktreeGitDir(r), StateDir: l.project.State("agents", r.Name),
+		PromptFile: filepath.Join(state, "rules.md"), Prompt: spec.Launch.Prompt,
+		Args: r.Args, Path: path,
+		Allow: slices.Concat(l.Commands, []string{"git add", "git commit"}, r.Gates.Commands(), r.Allow),
+	}
+	l.roster.Seal(spec)
+	if err := os.MkdirAll(state, 0o700); err != nil {
+		return err
+	}
+	return l.write(spec.Launch.PromptFile, []byte(spec.Launch.Prompt))
+}
+
+func (l *launch) openMailbox(m *handoff.Member) error {
+	if !m.InRoot() {
+		return m.Mailbox.Make()
+	}
+	head, err := l.repo().Head()
+	if err != nil {
+		return err
+	}
+	return desk.Open(m.Mailbox, head)
+}
+
+// assignPorts gives each role ten ports of its own, and lets it keep them.
+// Where a project's range starts depends on its path, so that two seldom meet.
+func (l *launch) assignPorts() {
+	const first, step, slots = 20000, 10, 1200 // below the ports that systems hand out
+	taken := map[int]bool{}
+	if old, err := agent.Read(l.project); err == nil {
+		for role, spec := range l.roster.Specs {
+			if was := old.Specs[role]; was != nil {
+				spec.Port, taken[was.Port] = was.Port, true
+			}
+		}
+	}
+	sum := fnv.New32a()
+	sum.Write([]byte(l.project.Root))
+	slot := int(sum.Sum32() % slots)
+	for _, r := range l.config.Roles {
+		for spec := l.roster.Specs[r.Name]; spec.Port == 0; slot = (slot + 1) % slots {
+			if port := first + slot*step; !taken[port] {
+				spec.Port, taken[port] = port, true
+			}
+		}
+	}
+}
+
+// write replaces a file of the record if it differs. Each start writes the
+// record anew, so none of it needs to wait for the disk.
+func (l *launch) write(path string, data []byte) error {
+	if old, err := os.ReadFile(path); err == nil && bytes.Equal(old, data) {
+		return nil
+	}
+	l.changed = true
+	return durable.WriteCache(path, data)
+}

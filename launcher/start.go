@@ -1,0 +1,93 @@
+// Package launcher starts and stops a project's swarm: its repository, its
+// worktrees, and the daemon that runs its agents.
+package launcher
+
+import (
+	"fmt"
+	"io"
+	"os"
+
+	"swarmforge/constitution"
+	"swarmforge/handoff"
+	"swarmforge/internal/lock"
+	"swarmforge/internal/project"
+	"swarmforge/internal/text"
+	"swarmforge/launcher/agent"
+	"swarmforge/launcher/daemon"
+)
+
+// Options are the circumstances of a start.
+type Options struct {
+	// Out gets what the person should know along the way.
+	Out io.Writer
+	// Helpers are the names under which agents may call the swarm program, and
+	// Commands the command lines that they may run without asking.
+	Helpers, Commands []string
+	// Siblings are the programs beside swarm that it needs.
+	Siblings []string
+}
+
+// launch is one run of Start.
+type launch struct {
+	Options
+	project project.Project
+	config  *constitution.Config
+	roster  *agent.Roster
+	// gitDir is the repository's shared git folder, and rootGitDir the main checkout's own.
+	gitDir, rootGitDir string
+	// changed is set once something is written that a running daemon has not read.
+	changed bool
+}
+
+// Start brings a project's swarm in line with its conf, and returns once its
+// agents run. Agents that are as they should be are not touched. If anything in
+// the conf or the machine is wrong, nothing is created.
+func Start(p project.Project, o Options) (*handoff.Team, error) {
+	l := &launch{Options: o, project: p}
+	if err := l.check(); err != nil {
+		return nil, err
+	}
+	if err := p.MakeState(); err != nil {
+		return nil, err
+	}
+	release, err := lock.Take(launchLock(p))
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+
+	for _, step := range []func() error{l.prepareRepository, l.prepareWorktrees, l.installHelpers, l.installHooks} {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	team, err := l.record()
+	if err != nil {
+		return nil, err
+	}
+	if l.changed {
+		if err := daemon.Stop(p); err != nil {
+			return nil, err
+		}
+	}
+	return team, l.run(team)
+}
+
+func launchLock(p project.Project) string { return p.State("launch.lock") }
+
+func (l *launch) tell(format string, args ...any) {
+	fmt.Fprintln(l.Out, text.Plain(fmt.Sprintf(format, args...)))
+}
+
+// dir returns the folder in which a role works.
+func (l *launch) dir(r constitution.Role) string {
+	if r.InRoot() {
+		return l.project.Root
+	}
+	return l.project.Worktree(r.Worktree)
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}

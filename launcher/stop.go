@@ -1,0 +1,76 @@
+package launcher
+
+import (
+	"errors"
+	"os"
+	"time"
+
+	"swarmforge/handoff/ledger"
+	"swarmforge/internal/journal"
+	"swarmforge/internal/lock"
+	"swarmforge/internal/proc"
+	"swarmforge/internal/project"
+	"swarmforge/internal/tmux"
+	"swarmforge/launcher/agent"
+	"swarmforge/launcher/daemon"
+	"swarmforge/launcher/supervise"
+)
+
+// stopGrace is how long agents have to save their conversations.
+const stopGrace = time.Second
+
+// Stop ends the daemon, the agents and all that they started. Worktrees,
+// branches and mail stay.
+func Stop(p project.Project) error {
+	if _, err := p.Roles(); errors.Is(err, project.ErrNoSwarm) {
+		return err
+	}
+	release, err := lock.Take(launchLock(p))
+	if err != nil {
+		return err
+	}
+	defer release()
+	if err := daemon.Stop(p); err != nil {
+		return err
+	}
+
+	server := tmux.Server{Socket: agent.Socket(p)}
+	var roots []int
+	if server.Running() {
+		panes, _ := tmux.Panes(server) // the marks find the agents even so
+		for _, pane := range panes {
+			if !pane.Dead {
+				roots = append(roots, pane.PID)
+			}
+		}
+	}
+	// Until none is left, since one may start another as it ends.
+	for range 5 {
+		family := proc.Family(roots, agent.Marks(p.Root, "")...)
+		if len(family) == 0 {
+			break
+		}
+		proc.End(family, stopGrace)
+		roots = nil
+	}
+	server.Kill()
+	if err := os.Remove(server.Socket); err != nil && !os.IsNotExist(err) {
+		return err
+	}
+	_, err = daemon.Alone(p, func() error { return recordStop(p) })
+	return err
+}
+
+func recordStop(p project.Project) error {
+	book, err := ledger.Open(p, time.Now)
+	if err != nil {
+		return err
+	}
+	for name, r := range book.Roles {
+		if r.State != "" && (r.State != supervise.Stopped || r.Detail != "") {
+			book.Add(journal.Event{Type: journal.State, Role: name, Kind: supervise.Stopped})
+		}
+	}
+	book.SetAttention(supervise.AttentionPrefix)
+	return book.Close()
+}

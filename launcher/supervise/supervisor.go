@@ -1,0 +1,187 @@
+// Package supervise keeps a swarm's agents running, and wakes them when that is
+// needed and safe.
+package supervise
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"swarmforge/handoff/ledger"
+	"swarmforge/handoff/post"
+	"swarmforge/internal/journal"
+	"swarmforge/internal/proc"
+	"swarmforge/internal/tmux"
+	"swarmforge/launcher/agent"
+)
+
+const (
+	// pulse is how often the panes are listed, which is how a death is noticed.
+	pulse = 500 * time.Millisecond
+	// grace is how long a process has to end by itself.
+	grace = time.Second
+
+	// ControlSession is the tmux session of the daemon's own client.
+	ControlSession = "swarm-daemon"
+)
+
+// Supervisor watches over a team's agents. It is for one goroutine.
+type Supervisor struct {
+	// Halted, if set, says whether a role must not be woken now.
+	Halted func(role string) bool
+	// Connected, if set, is called for each new connection to tmux.
+	Connected func(*tmux.Control)
+
+	office *post.Office
+	book   *ledger.Book
+	roster *agent.Roster
+	log    string
+	now    func() time.Time
+	poke   func()
+
+	tmux     *tmux.Control
+	sessions map[string]bool
+	listed   time.Time
+	watchers []*watcher
+	// startGap is the least time between two starts, and nextStart the earliest next.
+	startGap  time.Duration
+	nextStart time.Time
+}
+
+// Options are the circumstances of a Supervisor.
+type Options struct {
+	// Log is the daemon's log, which its tmux session shows.
+	Log string
+	// Poke asks, from any goroutine, for a Step soon.
+	Poke     func()
+	StartGap time.Duration
+}
+
+// New returns a supervisor for the office's team, and registers its requests.
+func New(office *post.Office, roster *agent.Roster, o Options) (*Supervisor, error) {
+	s := &Supervisor{office: office, book: office.Book, roster: roster, now: office.Now, log: o.Log, poke: o.Poke, startGap: o.StartGap}
+	for _, m := range office.Team.Members {
+		spec := roster.Specs[m.Name]
+		if spec == nil {
+			return nil, fmt.Errorf("%s has no entry for %s; run `swarm` to write it again", agent.RosterFile, m.Name)
+		}
+		s.watchers = append(s.watchers, &watcher{Supervisor: s, member: m, spec: spec, adapter: roster.Adapters[spec.Agent]})
+	}
+	s.book.Subscribe(func(e journal.Event) {
+		if e.Type == journal.Taken {
+			if w, err := s.watcher(e.Role); err == nil {
+				w.pickedUp()
+			}
+		}
+	})
+	s.handleRequests()
+	return s, nil
+}
+
+// Close lets go of tmux, and leaves the agents running.
+func (s *Supervisor) Close() {
+	if s.tmux != nil {
+		s.tmux.Close()
+		s.tmux = nil
+	}
+}
+
+// Tmux returns the present connection to tmux, or nil.
+func (s *Supervisor) Tmux() *tmux.Control { return s.tmux }
+
+// Step does what is due, and returns how long until more may be.
+func (s *Supervisor) Step() (time.Duration, error) {
+	wait, err := s.step()
+	if errors.Is(err, tmux.ErrGone) {
+		lost := s.tmux != nil
+		s.Close()
+		if lost { // the next step starts a server
+			return 20 * time.Millisecond, nil
+		}
+	}
+	return wait, err
+}
+
+func (s *Supervisor) step() (time.Duration, error) {
+	if s.tmux == nil {
+		if err := s.connect(); err != nil {
+			return pulse, fmt.Errorf("start tmux: %w", err)
+		}
+	}
+	if s.now().Sub(s.listed) >= pulse {
+		if err := s.list(); err != nil {
+			return pulse, err
+		}
+	}
+	wait := s.listed.Add(pulse).Sub(s.now())
+	var failures error
+	for _, w := range s.watchers {
+		w.again = pulse
+		err := w.step()
+		if errors.Is(err, tmux.ErrGone) {
+			return 0, err
+		}
+		wait, failures = min(wait, w.again), errors.Join(failures, err)
+	}
+	if s.listed.IsZero() {
+		wait = min(wait, time.Millisecond)
+	}
+	return wait, failures
+}
+
+func (s *Supervisor) connect() (err error) {
+	if err := agent.MakeSocketDir(s.roster.Socket); err != nil {
+		return err
+	}
+	if s.tmux, err = (tmux.Server{Socket: s.roster.Socket}).Connect(ControlSession, "tail", "-f", s.log); err != nil {
+		return err
+	}
+	s.relist()
+	if s.Connected != nil {
+		s.Connected(s.tmux)
+	}
+	return nil
+}
+
+// relist has the next step list the panes, however recent the last list is.
+func (s *Supervisor) relist() { s.listed = time.Time{} }
+
+func (s *Supervisor) list() error {
+	panes, sessions, err := agent.Panes(s.tmux)
+	if err != nil {
+		return err
+	}
+	s.sessions, s.listed = sessions, s.now()
+	for _, w := range s.watchers {
+		w.found(panes[w.member.Name])
+		delete(panes, w.member.Name)
+	}
+	for role, pane := range panes { // no longer in the conf
+		family := proc.Family(livePID(pane), agent.Marks(s.office.Team.Project.Root, role)...)
+		go proc.End(family, grace)
+		if _, err := s.tmux.Run(tmux.Command{"kill-session", "-t", pane.ID}); err != nil {
+			return err
+		}
+		s.book.Add(journal.Event{Type: journal.State, Role: role, Kind: Stopped, Text: "removed from the conf"})
+		s.book.SetAttention(attentionKey(role))
+	}
+	return nil
+}
+
+// livePID returns the pane's process, unless its number may be another's by now.
+func livePID(p agent.Pane) []int {
+	if p.ID == "" || p.Dead {
+		return nil
+	}
+	return []int{p.PID}
+}
+
+func (s *Supervisor) watcher(role string) (*watcher, error) {
+	m, err := s.office.Team.Member(role)
+	for _, w := range s.watchers {
+		if w.member == m {
+			return w, nil
+		}
+	}
+	return nil, err
+}

@@ -1,0 +1,77 @@
+package status
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"swarmforge/handoff/ledger"
+	"swarmforge/internal/text"
+)
+
+// mostTasks is how many tasks the text shows; the JSON has them all.
+const mostTasks = 20
+
+// Print writes the status for a person.
+func (s *Status) Print(out io.Writer) error {
+	w := bufio.NewWriter(out)
+	switch d := s.Daemon; {
+	case !d.Running:
+		fmt.Fprintln(w, "daemon: not running; `swarm` starts it")
+	case d.Paused:
+		fmt.Fprintf(w, "daemon: running (pid %d), paused; `swarm resume` goes on\n", d.PID)
+	default:
+		fmt.Fprintf(w, "daemon: running (pid %d)\n", d.PID)
+	}
+	PrintAttention(w, s.Attention, s.now)
+
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "\nROLE\tAGENT\tSTATE\tFOR\tQUEUE\tWORKING ON")
+	for _, r := range s.Roles {
+		doing := cmp.Or(text.List(r.Tasks, 3), text.Cut(r.Detail, 60))
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%d\t%s\n", r.Name, text.Line(r.Agent), r.State, Age(r.Since, s.now), r.New, text.Line(doing))
+	}
+	if len(s.Tasks) > 0 {
+		fmt.Fprintln(table, "\nTASK\tAGE\tROLE\tSTAGE")
+	}
+	for _, t := range s.Tasks[:min(len(s.Tasks), mostTasks)] {
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", text.Line(t.Name), Age(t.Started, s.now), t.Role, text.Line(strings.TrimSuffix(t.Stage+": "+t.Detail, ": ")))
+	}
+	if more := len(s.Tasks) - mostTasks; more > 0 {
+		fmt.Fprintf(table, "and %d more\n", more)
+	}
+	if err := table.Flush(); err != nil {
+		return err
+	}
+	return w.Flush()
+}
+
+// PrintAttention writes what needs the person, if anything does.
+func PrintAttention(w io.Writer, list []ledger.Attention, now time.Time) {
+	if len(list) > 0 {
+		fmt.Fprintln(w, "\nNEEDS YOU")
+	}
+	for _, a := range list {
+		fmt.Fprintf(w, "  %s (%s)\n    → %s\n", text.Line(a.String()), Age(a.Since, now), text.Plain(a.Command))
+	}
+}
+
+// Age says in a few characters how long ago t was.
+func Age(t, now time.Time) string {
+	switch d := max(now.Sub(t), 0); {
+	case t.IsZero():
+		return "-"
+	case d < time.Minute:
+		return fmt.Sprintf("%ds", int(d.Seconds()))
+	case d < time.Hour:
+		return fmt.Sprintf("%dm", int(d.Minutes()))
+	case d < 48*time.Hour:
+		return fmt.Sprintf("%dh%02dm", int(d.Hours()), int(d.Minutes())%60)
+	default:
+		return fmt.Sprintf("%dd", int(d.Hours())/24)
+	}
+}

@@ -1,0 +1,135 @@
+// Package status tells at a glance who is working and what needs the person.
+package status
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"swarmforge/handoff"
+	"swarmforge/handoff/ledger"
+	"swarmforge/launcher/daemon"
+	"swarmforge/launcher/supervise"
+)
+
+// Status is a swarm at one moment.
+type Status struct {
+	Daemon    Daemon             `json:"daemon"`
+	Roles     []Role             `json:"roles"`
+	Tasks     []Task             `json:"tasks"`
+	Attention []ledger.Attention `json:"attention"`
+
+	now time.Time
+}
+
+// Daemon is the state of the daemon.
+type Daemon struct {
+	Running bool `json:"running"`
+	PID     int  `json:"pid,omitempty"`
+	Paused  bool `json:"paused"`
+}
+
+// Role is the state of one agent.
+type Role struct {
+	Name   string    `json:"name"`
+	Agent  string    `json:"agent"`
+	State  string    `json:"state"`
+	Detail string    `json:"detail,omitempty"`
+	Since  time.Time `json:"since,omitzero"`
+	// Tasks names what it has in process; a note without a task is "(note)".
+	Tasks     []string `json:"tasks"`
+	New       int      `json:"new"`
+	InProcess int      `json:"in_process"`
+}
+
+// Task is where an open task stands.
+type Task struct {
+	Name    string    `json:"name"`
+	Started time.Time `json:"started"`
+	// Role has the task, or is the sender of its held mail.
+	Role string `json:"role"`
+	// Stage is queued, working, rework, landing or held.
+	Stage  string `json:"stage"`
+	Detail string `json:"detail,omitempty"`
+}
+
+// Read returns the status of a team's swarm.
+func Read(team *handoff.Team, now time.Time) (*Status, error) {
+	l, err := ledger.Read(team.Project)
+	if err != nil {
+		return nil, err
+	}
+	s := Of(team, l, now)
+	if !daemon.Running(team.Project) {
+		s.withoutDaemon(team)
+	} else {
+		s.Daemon.Running, s.Daemon.PID = true, daemon.PID(team.Project)
+	}
+	return s, nil
+}
+
+// Of returns the status that a ledger shows, which says nothing of whether the
+// daemon runs.
+func Of(team *handoff.Team, l *ledger.Ledger, now time.Time) *Status {
+	s := &Status{Daemon: Daemon{Paused: l.Orders.Paused}, Attention: l.AttentionList(), now: now}
+	tasks := map[string]Task{}
+	for _, m := range team.Members {
+		r := l.Role(m.Name)
+		role := Role{Name: m.Name, Agent: m.Agent, State: cmp.Or(r.State, supervise.Stopped), Detail: r.Detail, Since: r.Since, Tasks: []string{}}
+		for _, mail := range r.Mail {
+			if mail.Taken {
+				role.InProcess++
+				role.Tasks = append(role.Tasks, cmp.Or(mail.Task, "(note)"))
+			} else {
+				role.New++
+			}
+			if t, stage := l.Tasks[mail.Task], stageOf(mail); t != nil && stage != "" {
+				tasks[mail.Task] = Task{Name: mail.Task, Started: t.Started, Role: m.Name, Stage: stage}
+			}
+		}
+		slices.Sort(role.Tasks)
+		role.Tasks = slices.Compact(role.Tasks)
+		s.Roles = append(s.Roles, role)
+	}
+	for _, h := range l.Held {
+		if t := l.Tasks[h.Task]; t != nil && h.Commit != "" {
+			tasks[h.Task] = Task{Name: h.Task, Started: t.Started, Role: h.From, Stage: "held", Detail: h.Text}
+		}
+	}
+	s.Tasks = slices.AppendSeq([]Task{}, maps.Values(tasks))
+	slices.SortFunc(s.Tasks, func(a, b Task) int { return cmp.Or(a.Started.Compare(b.Started), cmp.Compare(a.Name, b.Name)) })
+	return s
+}
+
+func stageOf(m *ledger.Mail) string {
+	switch {
+	case m.Kind == handoff.Final, m.Kind == ledger.KindMerge:
+		return "landing"
+	case m.Kind == handoff.Rework:
+		return "rework"
+	case !ledger.IsWork(m.Kind):
+		return ""
+	case m.Taken:
+		return "working"
+	}
+	return "queued"
+}
+
+// withoutDaemon corrects what the ledger cannot know when nobody writes it.
+func (s *Status) withoutDaemon(team *handoff.Team) {
+	down := false
+	for i, m := range team.Members {
+		r := &s.Roles[i]
+		if r.State != supervise.Stopped {
+			down, r.State, r.Detail = true, "unknown", ""
+		}
+		if !m.Mailbox.Shared {
+			names, _ := m.Mailbox.Names(handoff.New) // what cannot be listed is not counted
+			r.New = len(names)
+		}
+	}
+	if down {
+		s.Attention = append(s.Attention, ledger.Attention{Key: "daemon", Text: "the daemon is down, so no mail moves", Command: "swarm", Since: s.now})
+	}
+}
