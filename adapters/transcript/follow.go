@@ -1,0 +1,103 @@
+package transcript
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+	"github.com/tidwall/gjson"
+)
+
+// Follower watches a live conversation and its subagents. It is for one
+// goroutine.
+type Follower struct {
+	source  *Source
+	folders []string
+	since   time.Time
+	ids     map[string]bool // nil follows every conversation in the folder
+	cursors map[string]*Cursor
+	seen    map[uint64]bool
+}
+
+// Follow watches the conversation id, held in folder, for events from since
+// on. With no id it watches every conversation held there. The log need not
+// exist yet.
+func (s *Source) Follow(folder, id string, since time.Time) *Follower {
+	f := &Follower{
+		source: s, folders: Spellings(folder), since: since.Truncate(time.Millisecond),
+		cursors: map[string]*Cursor{}, seen: map[uint64]bool{},
+	}
+	if id != "" {
+		f.ids = map[string]bool{id: true}
+	}
+	return f
+}
+
+// Spellings returns the ways in which a CLI may name a working folder: as
+// given, and with its symbolic links resolved.
+func Spellings(folder string) []string {
+	folder = filepath.Clean(folder)
+	if resolved, err := filepath.EvalSymlinks(folder); err == nil && resolved != folder {
+		return []string{folder, resolved}
+	}
+	return []string{folder}
+}
+
+// Next returns the events logged since the last call, oldest first and each
+// once. With an error it still returns what it could read.
+func (f *Follower) Next() ([]Event, error) {
+	logs, err := f.source.Find(f.folders)
+	var events []Event
+	sc := scanner{query: f.source.spec.EventQuery, all: true, wanted: f.wants, visit: func(p *parser, l logLine) {
+		events = append(events, f.events(p.Conversation.ID, l)...)
+	}}
+	// A subagent's log may come before the one that makes it wanted.
+	for followed := -1; followed != len(f.ids); {
+		followed = len(f.ids)
+		for _, log := range logs {
+			if f.cursors[log.Path] == nil {
+				f.cursors[log.Path] = &Cursor{}
+			}
+			err = errors.Join(err, f.source.scan(log, f.cursors[log.Path], sc))
+		}
+	}
+	slices.SortStableFunc(events, func(a, b Event) int { return a.Time.Compare(b.Time) })
+	return events, err
+}
+
+func (f *Follower) wants(c Conversation) bool {
+	if f.ids == nil {
+		return slices.Contains(f.folders, c.Folder)
+	}
+	if f.ids[c.Parent] {
+		f.ids[c.ID] = true
+	}
+	return f.ids[c.ID]
+}
+
+// events returns those of a line's events that are new. CLIs write a call
+// again as it goes on, and a fork copies the calls before it.
+func (f *Follower) events(conversation string, l logLine) (events []Event) {
+	line := gjson.ParseBytes(l.text)
+	at := cmp.Or(instant([]byte(line.Get(f.source.spec.Time).Raw)), l.written)
+	if at.Before(f.since) || !gjson.Valid(line.Raw) {
+		return nil
+	}
+	for _, finder := range f.source.events {
+		for i, e := range finder.find(line) {
+			// Some providers number the calls of each response afresh, so an
+			// id alone does not tell two calls apart.
+			key := xxhash.Sum64String(fmt.Sprint(e.Kind, at.UnixMilli(), cmp.Or(e.ID, fmt.Sprint(l.place, i))))
+			if !f.seen[key] {
+				f.seen[key] = true
+				e.Time, e.Conversation = at, conversation
+				events = append(events, e)
+			}
+		}
+	}
+	return events
+}

@@ -1,0 +1,180 @@
+package transcript
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"swarmforge/internal/text"
+)
+
+// batchSize bounds the memory that reading a log of any size takes.
+const batchSize = 1024
+
+// Cursor is how far a log has been read. The zero value is its start. Callers
+// keep it between reads, as JSON if they like.
+type Cursor struct {
+	// Offset is in bytes, or for a database the time of the last change read.
+	Offset int64  `json:"offset"`
+	Seal   uint64 `json:"seal"`
+	Stamp  stamp  `json:"stamp"`
+	// Skipped counts lines past MaxLine that may have held a response.
+	Skipped int `json:"skipped,omitempty"`
+	State
+}
+
+// stamp is a log's size and time of change when it was last read to its end.
+type stamp [2]int64
+
+// Wanted says whether a conversation is to be read beyond its head.
+type Wanted func(Conversation) bool
+
+// Read passes the responses that a log has gained to yield, and moves the
+// cursor past them. A log that was cut short or replaced is read again from
+// its start; one that is gone yields nothing. A Batch may be empty, if only
+// its Conversation changed, and its Usage is valid only during the call.
+func (s *Source) Read(log Log, c *Cursor, wanted Wanted, yield func(Batch)) error {
+	var batch Batch
+	flush := func() {
+		if batch.ID != "" {
+			yield(batch)
+		}
+		batch.Usage = batch.Usage[:0]
+	}
+	err := s.scan(log, c, scanner{query: s.spec.Query, wanted: wanted, visit: func(p *parser, l logLine) {
+		if p.Conversation.ID != batch.ID || len(batch.Usage) == batchSize {
+			flush()
+		}
+		batch.Conversation = p.Conversation
+		if l.rule == nil {
+			return
+		}
+		u, ok := p.usage(l.rule, l.place, l.written)
+		// What a fork holds from before it began was spent by its origin.
+		if !ok || batch.ForkOf != "" && u.Time.Before(batch.Started) {
+			return
+		}
+		if n := len(batch.Usage); n > 0 && batch.Usage[n-1].Key == u.Key {
+			batch.Usage[n-1] = u
+		} else {
+			batch.Usage = append(batch.Usage, u)
+		}
+	}})
+	flush()
+	return err
+}
+
+// scanner is what a reader of logs wants to see.
+type scanner struct {
+	query  string // if the log is a database
+	all    bool   // every line, and not just those that counting needs
+	wanted Wanted
+	visit  func(*parser, logLine)
+}
+
+type logLine struct {
+	text    []byte
+	rule    *usage
+	place   int64
+	written time.Time // at the latest
+}
+
+// scan visits the new lines of a log's wanted conversations, after their head.
+func (s *Source) scan(log Log, c *Cursor, sc scanner) (err error) {
+	switch {
+	case s.spec.Query != "":
+		err = s.scanDatabase(log, c, sc)
+	case !c.Known || sc.wanted(c.Conversation):
+		err = s.scanFile(log, c, sc)
+	}
+	if err == nil || errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return fmt.Errorf("read %s: %w", log.Path, err)
+}
+
+func (s *Source) scanFile(log Log, c *Cursor, sc scanner) error {
+	info, err := os.Stat(log.Path)
+	if err != nil {
+		return err
+	}
+	now := stamp{info.Size(), info.ModTime().UnixNano()}
+	if now == c.Stamp || !info.Mode().IsRegular() {
+		return nil
+	}
+	f, err := os.Open(log.Path)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	if c.Offset < 0 || c.Offset > 0 && seal(f, c.Offset) != c.Seal {
+		*c = Cursor{}
+	}
+
+	p := newParser(s.grammar, &c.State)
+	rest := io.NewSectionReader(f, c.Offset, math.MaxInt64-c.Offset)
+	c.Offset, err = eachLine(rest, c.Offset, func(line []byte, at int64, whole bool) bool {
+		if !whole {
+			if p.pick(line, p.values, true) != dropped {
+				c.Skipped++
+			}
+			return true
+		}
+		l := logLine{text: line, place: at, written: info.ModTime()}
+		if p.load(line) {
+			l.rule = p.rule()
+			if !c.Known && (p.head() || l.rule != nil) {
+				s.complete(&c.Conversation, log)
+				if c.Known = true; !sc.wanted(c.Conversation) {
+					now = stamp{} // so that it is read if it is wanted later
+					return false
+				}
+			}
+			p.note()
+		} else if !sc.all {
+			return true
+		}
+		if c.Known {
+			sc.visit(p, l)
+		}
+		return true
+	})
+	c.Seal = seal(f, c.Offset)
+	if err == nil {
+		c.Stamp = now
+	}
+	return err
+}
+
+// complete adds to a conversation what the place of its log says.
+func (s *Source) complete(c *Conversation, log Log) {
+	name := filepath.Base(log.Path)
+	c.ID = cmp.Or(c.ID, strings.TrimSuffix(name, filepath.Ext(name)))
+	if m := s.parentPath.FindStringSubmatch(log.Path); len(m) > 1 {
+		c.Parent = cmp.Or(c.Parent, m[1])
+	}
+	for dir := filepath.Dir(log.Path); s.spec.FolderFile != "" && c.Folder == "" && len(dir) > len(s.home()); dir = filepath.Dir(dir) {
+		folder, _ := text.ReadFile(filepath.Join(dir, s.spec.FolderFile), maxSpec) // look further up
+		c.Folder = strings.TrimSpace(folder)
+	}
+	if c.Folder != "" {
+		c.Folder = filepath.Clean(c.Folder)
+	}
+	if !log.Filed {
+		return
+	}
+	// The agent may have changed to a subfolder before the log began. A folder
+	// elsewhere is another one whose name is filed in the same way.
+	for _, folder := range log.Folders {
+		if c.Folder == "" || strings.HasPrefix(c.Folder, folder+"/") {
+			c.Folder = folder
+		}
+	}
+}
