@@ -36,8 +36,8 @@ type head struct {
 }
 
 type note struct {
-	when                conditions
-	title, model, scope slot
+	when                        conditions
+	title, model, scope, forkOf slot
 }
 
 type usage struct {
@@ -77,7 +77,7 @@ func newGrammar(s spec) (*grammar, error) {
 	var whens []when
 	for _, r := range s.Note {
 		whens = append(whens, r.When)
-		g.notes = append(g.notes, note{g.conditions(r.When), g.add(r.Title), g.add(r.Model), g.add(r.Scope)})
+		g.notes = append(g.notes, note{g.conditions(r.When), g.add(r.Title), g.add(r.Model), g.add(r.Scope), g.add(r.ForkOf)})
 	}
 	for i, r := range s.Usage {
 		whens = append(whens, r.When)

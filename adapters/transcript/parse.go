@@ -60,6 +60,7 @@ func (p *parser) note() {
 	for _, n := range p.notes {
 		if v := p.values; n.when.hold(v) {
 			p.Conversation.Title = cmp.Or(str(v[n.title]), p.Conversation.Title)
+			p.Conversation.ForkOf = cmp.Or(str(v[n.forkOf]), p.Conversation.ForkOf)
 			p.Model = cmp.Or(str(v[n.model]), p.Model)
 			p.Scope = cmp.Or(str(v[n.scope]), p.Scope)
 		}
@@ -107,7 +108,7 @@ func (p *parser) usage(u *usage, place int64, otherwise time.Time) (Usage, bool)
 func (p *parser) keyOf(u *usage, place int64) uint64 {
 	key := p.key[:0]
 	if len(u.key) == 0 || len(bare(p.values[u.key[0]])) == 0 || string(p.values[u.key[0]]) == "null" {
-		key = binary.AppendVarint(append(key, p.Conversation.ID...), place)
+		key = binary.AppendVarint(append(append(key, p.Conversation.Folder...), p.Conversation.ID...), place)
 	} else if u.scoped {
 		key = append(key, cmp.Or(p.Scope, p.Conversation.ID)...)
 	}

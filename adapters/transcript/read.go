@@ -1,18 +1,13 @@
 package transcript
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"math"
 	"os"
-	"path/filepath"
-	"strings"
 	"time"
-
-	"swarmforge/internal/text"
 )
 
 // batchSize bounds the memory that reading a log of any size takes.
@@ -57,8 +52,7 @@ func (s *Source) Read(log Log, c *Cursor, wanted Wanted, yield func(Batch)) erro
 			return
 		}
 		u, ok := p.usage(l.rule, l.place, l.written)
-		// What a fork holds from before it began was spent by its origin.
-		if !ok || batch.ForkOf != "" && u.Time.Before(batch.Started) {
+		if !ok {
 			return
 		}
 		if n := len(batch.Usage); n > 0 && batch.Usage[n-1].Key == u.Key {
@@ -151,30 +145,4 @@ func (s *Source) scanFile(log Log, c *Cursor, sc scanner) error {
 		c.Stamp = now
 	}
 	return err
-}
-
-// complete adds to a conversation what the place of its log says.
-func (s *Source) complete(c *Conversation, log Log) {
-	name := filepath.Base(log.Path)
-	c.ID = cmp.Or(c.ID, strings.TrimSuffix(name, filepath.Ext(name)))
-	if m := s.parentPath.FindStringSubmatch(log.Path); len(m) > 1 {
-		c.Parent = cmp.Or(c.Parent, m[1])
-	}
-	for dir := filepath.Dir(log.Path); s.spec.FolderFile != "" && c.Folder == "" && len(dir) > len(s.home()); dir = filepath.Dir(dir) {
-		folder, _ := text.ReadFile(filepath.Join(dir, s.spec.FolderFile), maxSpec) // look further up
-		c.Folder = strings.TrimSpace(folder)
-	}
-	if c.Folder != "" {
-		c.Folder = filepath.Clean(c.Folder)
-	}
-	if !log.Filed {
-		return
-	}
-	// The agent may have changed to a subfolder before the log began. A folder
-	// elsewhere is another one whose name is filed in the same way.
-	for _, folder := range log.Folders {
-		if c.Folder == "" || strings.HasPrefix(c.Folder, folder+"/") {
-			c.Folder = folder
-		}
-	}
 }

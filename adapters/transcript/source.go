@@ -23,13 +23,13 @@ type Options struct {
 
 // Source is the logs of one CLI. It is safe for concurrent use.
 type Source struct {
-	opts       Options
-	spec       spec
-	grammar    *grammar
-	events     []eventFinder
-	dashes     *regexp.Regexp
-	parentPath *regexp.Regexp
-	folders    listings
+	opts    Options
+	spec    spec
+	grammar *grammar
+	events  []eventFinder
+	folders listings
+
+	dashes, parentPath, besideFolder, besideTitle *regexp.Regexp
 }
 
 // Load returns the logs of the CLI that a conf calls agent.
@@ -53,11 +53,13 @@ func (s *Source) compile() (err error) {
 	if len(s.spec.Homes) == 0 || len(s.spec.Files) == 0 || len(s.spec.Usage) == 0 {
 		return errors.New("homes, files and a [[usage]] rule are needed; docs/cost.md has an example")
 	}
-	if s.dashes, err = regexp.Compile(s.spec.Slug.Dashes); err != nil {
-		return fmt.Errorf("slug.dashes: %w", err)
-	}
-	if s.parentPath, err = regexp.Compile(s.spec.ParentPath); err != nil {
-		return fmt.Errorf("parent_in_path: %w", err)
+	for into, pattern := range map[**regexp.Regexp]string{
+		&s.dashes: s.spec.Slug.Dashes, &s.parentPath: s.spec.ParentPath,
+		&s.besideFolder: s.spec.Beside.Folder, &s.besideTitle: s.spec.Beside.Title,
+	} {
+		if *into, err = regexp.Compile(pattern); err != nil {
+			return err
+		}
 	}
 	if s.grammar, err = newGrammar(s.spec); err != nil {
 		return err

@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"cmp"
 	"embed"
 	"errors"
 	"fmt"
@@ -8,9 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/BurntSushi/toml"
-
 	"swarmforge/internal/text"
+	"swarmforge/internal/tomlfile"
 )
 
 //go:embed *.toml
@@ -26,13 +26,13 @@ var ErrUnknown = errors.New("its logs are not described")
 type spec struct {
 	Like string `toml:"like"`
 
-	Homes      []string `toml:"homes"`
-	Files      []string `toml:"files"`
-	Slug       slugRule `toml:"slug"`
-	FolderFile string   `toml:"folder_file"`
-	ParentPath string   `toml:"parent_in_path"`
-	Query      string   `toml:"query"`
-	EventQuery string   `toml:"event_query"`
+	Homes      []string   `toml:"homes"`
+	Files      []string   `toml:"files"`
+	Slug       slugRule   `toml:"slug"`
+	Beside     besideRule `toml:"beside"`
+	ParentPath string     `toml:"parent_in_path"`
+	Query      string     `toml:"query"`
+	EventQuery string     `toml:"event_query"`
 
 	Time  string      `toml:"time"`
 	Head  []headRule  `toml:"head"`
@@ -48,6 +48,14 @@ type spec struct {
 type slugRule struct {
 	Dashes string `toml:"dashes"` // what this pattern matches becomes a dash
 	Max    int    `toml:"max"`    // a longer name is cut here, and ends in anything
+}
+
+// besideRule finds what a log leaves unsaid in a file of its folder or of one
+// above. The first group of each pattern is the value.
+type besideRule struct {
+	File   string `toml:"file"`
+	Folder string `toml:"folder"`
+	Title  string `toml:"title"`
 }
 
 // when selects the lines that have these values at these paths.
@@ -66,10 +74,11 @@ type headRule struct {
 
 // noteRule finds values that hold for the lines after it.
 type noteRule struct {
-	When  when   `toml:"when"`
-	Title string `toml:"title"`
-	Model string `toml:"model"`
-	Scope string `toml:"scope"`
+	When   when   `toml:"when"`
+	Title  string `toml:"title"`
+	Model  string `toml:"model"`
+	Scope  string `toml:"scope"`
+	ForkOf string `toml:"fork_of"`
 }
 
 // usageRule finds a response. Its counts are sums of paths below In.
@@ -119,43 +128,25 @@ func loadSpec(project, agent string) (spec, error) {
 		return spec{}, err
 	}
 
-	var s spec
-	meta, err := toml.Decode(own, &s)
+	file, err := tomlfile.Parse(path, own)
 	if err != nil {
-		return spec{}, fmt.Errorf("%s: %w", path, err)
+		return spec{}, err
 	}
-	if unknown := meta.Undecoded(); len(unknown) > 0 {
-		return spec{}, fmt.Errorf("%s: unknown key %q; docs/cost.md lists the keys", path, unknown[0].String())
+	var like string
+	if err := file.Decode(&like, "like"); err != nil {
+		return spec{}, err
 	}
-	base, ok := builtinSpec(agent)
-	if s.Like != "" {
-		if base, ok = builtinSpec(s.Like); !ok {
-			return spec{}, fmt.Errorf("%s: like = %q is not a built-in CLI%s", path, s.Like, text.Suggest(s.Like, Builtin()))
-		}
+	s, ok := builtinSpec(cmp.Or(like, agent))
+	if !ok && like != "" {
+		return spec{}, file.Errorf(tomlfile.Key{"like"}, "%q is not a built-in CLI%s", like, text.Suggest(like, Builtin()))
 	}
-	if !ok {
-		return s, nil
-	}
-	// The decoder would merge a list of rules into the old one, rule by rule.
-	for key, reset := range map[string]func(){
-		"head":       func() { base.Head = nil },
-		"note":       func() { base.Note = nil },
-		"usage":      func() { base.Usage = nil },
-		"call":       func() { base.Call = nil },
-		"result":     func() { base.Result = nil },
-		"rate_limit": func() { base.RateLimit = nil },
-	} {
-		if meta.IsDefined(key) {
-			reset()
-		}
-	}
-	_, err = toml.Decode(own, &base)
-	return base, err
+	err = file.Decode(&s)
+	return s, err
 }
 
 func builtinSpec(agent string) (s spec, ok bool) {
-	_, err := toml.DecodeFS(builtin, agent+".toml", &s)
-	return s, err == nil
+	src, err := builtin.ReadFile(agent + ".toml")
+	return s, err == nil && tomlfile.Decode(agent, string(src), &s) == nil
 }
 
 // Builtin names the CLIs whose logs are described already.

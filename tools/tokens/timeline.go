@@ -1,0 +1,60 @@
+package tokens
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+)
+
+// timeline says which tasks a role had at each moment.
+type timeline []stretch
+
+// stretch lasts from its start until the next one's.
+type stretch struct {
+	start int64 // in milliseconds
+	tasks []string
+}
+
+// timelines returns the timeline of each role that has spans.
+func timelines(spans []Span) map[string]timeline {
+	type edge struct {
+		at   int64
+		task string
+		step int
+	}
+	edges := map[string][]edge{}
+	for _, s := range spans {
+		if s.To.IsZero() {
+			edges[s.Role] = append(edges[s.Role], edge{s.From.UnixMilli(), s.Task, 1})
+		} else if s.To.After(s.From) {
+			edges[s.Role] = append(edges[s.Role], edge{s.From.UnixMilli(), s.Task, 1}, edge{s.To.UnixMilli(), s.Task, -1})
+		}
+	}
+	lines := map[string]timeline{}
+	for role, edges := range edges {
+		slices.SortStableFunc(edges, func(a, b edge) int { return cmp.Compare(a.at, b.at) })
+		var line timeline
+		open := map[string]int{}
+		for i, e := range edges {
+			if open[e.task] += e.step; open[e.task] == 0 {
+				delete(open, e.task)
+			}
+			if i+1 == len(edges) || edges[i+1].at != e.at {
+				line = append(line, stretch{e.at, slices.Sorted(maps.Keys(open))})
+			}
+		}
+		lines[role] = line
+	}
+	return lines
+}
+
+// at returns the tasks at a moment, in order of name.
+func (t timeline) at(moment int64) []string {
+	i, exact := slices.BinarySearchFunc(t, moment, func(s stretch, moment int64) int { return cmp.Compare(s.start, moment) })
+	if exact {
+		return t[i].tasks
+	} else if i == 0 {
+		return nil
+	}
+	return t[i-1].tasks
+}
