@@ -58,13 +58,16 @@ var builtinPrices = sync.OnceValue(func() (prices Prices) {
 func (p Prices) Check() error {
 	var errs []error
 	for _, model := range slices.Sorted(maps.Keys(p)) {
-		price := p[model]
-		if !price.valid() || price.Long != nil && (!price.Long.valid() || price.Long.Above <= 0) {
+		if !p[model].valid() {
 			errs = append(errs, fmt.Errorf("prices.%q: give input and output in dollars for a million tokens, "+
 				"from 0 to %g, as { input = 3, output = 15 }; a long table also needs above", model, maxRate))
 		}
 	}
 	return errors.Join(errs...)
+}
+
+func (p Price) valid() bool {
+	return p.Rates.valid() && (p.Long == nil || p.Long.valid() && p.Long.Above > 0)
 }
 
 func (r Rates) valid() bool {

@@ -25,7 +25,7 @@ type Follower struct {
 
 // Follow watches the conversation id, held in folder, for events from since
 // on. With no id it watches every conversation held there. The log need not
-// exist yet.
+// exist yet. Followers of one Source share what they learn of the other logs.
 func (s *Source) Follow(folder, id string, since time.Time) *Follower {
 	f := &Follower{
 		source: s, folders: Spellings(folder), since: since.Truncate(time.Millisecond),
@@ -59,14 +59,30 @@ func (f *Follower) Next() ([]Event, error) {
 	for followed := -1; followed != len(f.ids); {
 		followed = len(f.ids)
 		for _, log := range logs {
-			if f.cursors[log.Path] == nil {
-				f.cursors[log.Path] = &Cursor{}
-			}
-			err = errors.Join(err, f.source.scan(log, f.cursors[log.Path], sc))
+			err = errors.Join(err, f.scan(log, sc))
 		}
 	}
 	slices.SortStableFunc(events, func(a, b Event) int { return a.Time.Compare(b.Time) })
 	return events, err
+}
+
+// scan keeps a cursor only for a log that matters: some CLIs file thousands of
+// other projects' logs in the same place.
+func (f *Follower) scan(log Log, sc scanner) error {
+	c := f.cursors[log.Path]
+	if c == nil {
+		if head, ok := f.source.heads.Load(log.Path); ok && !f.wants(head.(Conversation)) {
+			return nil
+		}
+		c = &Cursor{}
+		f.cursors[log.Path] = c
+	}
+	err := f.source.scan(log, c, sc)
+	if c.Known && !f.wants(c.Conversation) {
+		f.source.heads.Store(log.Path, c.Conversation)
+		delete(f.cursors, log.Path)
+	}
+	return err
 }
 
 func (f *Follower) wants(c Conversation) bool {

@@ -88,7 +88,10 @@ func (s *Source) scan(log Log, c *Cursor, sc scanner) (err error) {
 	case !c.Known || sc.wanted(c.Conversation):
 		err = s.scanFile(log, c, sc)
 	}
-	if err == nil || errors.Is(err, fs.ErrNotExist) {
+	if err == nil {
+		return nil
+	}
+	if _, gone := os.Stat(log.Path); errors.Is(gone, fs.ErrNotExist) {
 		return nil
 	}
 	return fmt.Errorf("read %s: %w", log.Path, err)

@@ -7,6 +7,7 @@ import (
 	"os"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/cespare/xxhash/v2"
 )
@@ -28,6 +29,9 @@ type Source struct {
 	grammar *grammar
 	events  []eventFinder
 	folders listings
+	// heads holds the Conversation of each log that a Follower passed over, by
+	// path, so that the next need not open it.
+	heads sync.Map
 
 	dashes, parentPath, besideFolder, besideTitle *regexp.Regexp
 }

@@ -34,17 +34,40 @@ func (m Money) MarshalJSON() ([]byte, error) {
 	return strconv.AppendFloat(nil, m.Dollars(), 'f', -1, 64), nil
 }
 
-// costOf returns what one response costs at a price.
-func costOf(t transcript.Tokens, price constitution.Price) Money {
-	r := price.Rates
-	if long := price.Long; long != nil && t.Total()-t.Output > long.Above {
-		r = long.Rates
+// tariff is a model's price with every rate filled in.
+type tariff struct {
+	short, long rates
+	above       int64 // the longest prompt at the short rates
+}
+
+// rates are in Money for one token.
+type rates struct{ input, output, cacheRead, cacheWrite, cacheWriteHour float64 }
+
+func newTariff(price constitution.Price) *tariff {
+	t := &tariff{short: newRates(price.Rates), above: math.MaxInt64}
+	if price.Long != nil {
+		t.long, t.above = newRates(price.Long.Rates), price.Long.Above
 	}
-	write := cmp.Or(r.CacheWrite, r.Input)
-	const million = 1e6
-	return Dollars((float64(t.Input)**r.Input +
-		float64(t.Output)**r.Output +
-		float64(t.CacheRead)**cmp.Or(r.CacheRead, r.Input) +
-		float64(t.CacheWrite-t.CacheWriteHour)**write +
-		float64(t.CacheWriteHour)**cmp.Or(r.CacheWriteHour, write)) / million)
+	return t
+}
+
+func newRates(r constitution.Rates) rates {
+	each := func(perMillion ...*float64) float64 { return *cmp.Or(perMillion...) * dollar / 1e6 }
+	return rates{
+		each(r.Input), each(r.Output), each(r.CacheRead, r.Input),
+		each(r.CacheWrite, r.Input), each(r.CacheWriteHour, r.CacheWrite, r.Input),
+	}
+}
+
+// cost returns what one response costs.
+func (t *tariff) cost(used *transcript.Tokens) Money {
+	r := &t.short
+	if used.Total()-used.Output > t.above {
+		r = &t.long
+	}
+	return Money(math.Round(r.input*float64(used.Input) +
+		r.output*float64(used.Output) +
+		r.cacheRead*float64(used.CacheRead) +
+		r.cacheWrite*float64(used.CacheWrite-used.CacheWriteHour) +
+		r.cacheWriteHour*float64(used.CacheWriteHour)))
 }

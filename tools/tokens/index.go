@@ -6,12 +6,14 @@ import (
 	"swarmforge/adapters/transcript"
 )
 
-// layout is the version of the ledger's files.
-const layout = 1
+// The index begins with magic and the version of the ledger's layout.
+const (
+	magic  = "swarm token ledger "
+	header = magic + "1\n"
+)
 
 // index is all of the ledger but its entries, which refer to it by number.
 type index struct {
-	Layout int
 	// Entries is how many are on disk. Any after those were never committed.
 	Entries       int64
 	Agents        map[string]*progress

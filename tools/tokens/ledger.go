@@ -27,6 +27,7 @@ type ledger struct {
 
 	loaded  fs.FileInfo // of the index that was read; nil if there was none
 	dirty   bool        // the index differs from that one
+	spilled bool        // entries were written and not committed, so others may overwrite them
 	foreign bool        // the files are of another layout, and left alone
 	pending []byte      // entries after those on disk
 
@@ -51,7 +52,7 @@ func (l *ledger) open() (notices []string) {
 	if l.file == nil {
 		l.file, _ = os.Open(l.path("entries"))
 	}
-	if !sameVersion(info, l.loaded) || !l.holds(l.Entries) {
+	if !sameVersion(info, l.loaded) || l.spilled || !l.holds(l.Entries) {
 		l.forget()
 		l.loaded = info
 		if err := l.load(); err != nil {
@@ -73,13 +74,15 @@ func (l *ledger) load() error {
 	} else if err != nil {
 		return err
 	}
+	data, ours := bytes.CutPrefix(data, []byte(header))
+	if l.foreign = !ours && bytes.HasPrefix(data, []byte(magic)); l.foreign {
+		return nil
+	}
 	// gob, since JSON would take most of the time of a repeated count.
 	if err := gob.NewDecoder(bytes.NewReader(data)).Decode(&l.index); err != nil {
 		return fmt.Errorf("the index is damaged (%w)", err)
 	}
-	if l.foreign = l.Layout != layout; l.foreign {
-		l.index = index{}
-	} else if !l.holds(l.Entries) {
+	if !l.holds(l.Entries) {
 		return errors.New("entries are missing")
 	}
 	return nil
@@ -121,7 +124,8 @@ func (l *ledger) spill() {
 		return
 	}
 	if _, err := l.file.WriteAt(l.pending, l.Entries*entrySize); err == nil {
-		l.Entries, l.pending, l.dirty = l.size(), l.pending[:0], true
+		l.Entries, l.pending = l.size(), l.pending[:0]
+		l.dirty, l.spilled = true, true
 	}
 }
 
@@ -131,11 +135,11 @@ func (l *ledger) save() {
 	if l.spill(); l.unlock == nil || len(l.pending) > 0 || !l.dirty {
 		return
 	}
-	l.Layout, l.pending = layout, nil
-	var data bytes.Buffer
-	if gob.NewEncoder(&data).Encode(&l.index) == nil && l.file.Sync() == nil && durable.WriteFile(l.path("index"), data.Bytes()) == nil {
+	l.pending = nil
+	data := bytes.NewBufferString(header)
+	if gob.NewEncoder(data).Encode(&l.index) == nil && l.file.Sync() == nil && durable.WriteFile(l.path("index"), data.Bytes()) == nil {
 		l.loaded, _ = os.Stat(l.path("index"))
-		l.dirty = false
+		l.dirty, l.spilled = false, false
 	}
 }
 

@@ -84,8 +84,8 @@ func (r *reader) run() error {
 		})
 	}
 
-	// A subagent may run in another folder. It is wanted for its parent's sake
-	// from the count after the one that met the parent, or in a second pass.
+	// A subagent may run in another folder. It is wanted for its parent's sake,
+	// which takes another pass if the parent is new too.
 	for parents := r.parents(); ; {
 		strays := r.readAll(logs, cursors, parents)
 		if len(strays) == 0 {

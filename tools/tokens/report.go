@@ -49,9 +49,6 @@ func (t *Totals) add(u Totals, sign int64) {
 
 // share returns part i of n, such that the parts add up exactly.
 func (t Totals) share(i, n int) Totals {
-	if n == 1 {
-		return t
-	}
 	part := func(whole int64) int64 { return (whole + int64(n-1-i)) / int64(n) }
 	return Totals{part(t.Input), part(t.Output), part(t.CacheRead), part(t.CacheWrite), Money(part(int64(t.Cost))), part(t.Unpriced)}
 }

@@ -3,8 +3,6 @@ package tokens
 import (
 	"slices"
 	"time"
-
-	"swarmforge/constitution"
 )
 
 // tally is the sum of a ledger's first entries under one query. While the
@@ -19,19 +17,13 @@ type tally struct {
 	done      int64
 	cells     map[Key]*Totals
 	timelines map[string]timeline
-	prices    map[uint32]*constitution.Price // by model; nil if unknown
-
-	// Neighbouring entries mostly fall on one day and in one cell.
-	day              string
-	dayStart, dayEnd int64
-	lastKey          Key
-	last             *Totals
+	tariffs   map[string]*tariff // by model
 }
 
 func newTally(l *ledger, q Query, opts Options) *tally {
 	return &tally{
 		opts: opts, epoch: l.epoch, since: q.Since, spans: slices.Clone(q.Spans),
-		cells: map[Key]*Totals{}, timelines: timelines(q.Spans), prices: map[uint32]*constitution.Price{},
+		cells: map[Key]*Totals{}, timelines: timelines(q.Spans), tariffs: map[string]*tariff{},
 	}
 }
 
@@ -43,74 +35,83 @@ func (t *tally) continues(l *ledger, q Query, bills []bill) bool {
 
 func (t *tally) catchUp(l *ledger, bills []bill) error {
 	since := t.since.UnixMilli()
+	var current streak
 	err := l.each(t.done, func(s *stored) {
 		e := s.entry()
 		if !l.live(&e) {
 			return
 		}
-		if b := bills[e.conversation]; b.role != "" && e.time >= max(since, b.from) {
-			t.add(&e, b.role, l.Models[e.model])
+		if b := &bills[e.conversation]; b.role != "" && e.time >= max(since, b.from) {
+			if !current.holds(&e) {
+				current = t.streakOf(&e, b.role, l.Models[e.model])
+			}
+			current.add(&e)
 		}
 	})
 	t.done, t.bills = l.size(), bills
 	return err
 }
 
-func (t *tally) add(e *entry, role, model string) {
-	used := Totals{Input: e.Input, Output: e.Output, CacheRead: e.CacheRead, CacheWrite: e.CacheWrite, Cost: e.cost}
-	priced := e.cost > 0 // CLIs log 0 for a model that they have no price for
-	if !priced {
-		if price := t.price(e.model, model); price != nil {
-			used.Cost, priced = costOf(e.Tokens, *price), true
+// streak is where the entries of one conversation and model go for a time, during
+// which neither the day nor the tasks change. Neighbours mostly share one.
+type streak struct {
+	conversation, model uint32
+	from, to            int64
+	tariff              *tariff   // nil if unknown
+	cells               []*Totals // one for each task
+}
+
+func (t *tally) streakOf(e *entry, role, model string) streak {
+	if _, asked := t.tariffs[model]; !asked {
+		t.tariffs[model] = nil
+		if price, ok := t.opts.Prices.Of(model); ok {
+			t.tariffs[model] = newTariff(price)
 		}
 	}
-	tasks := t.timelines[role].at(e.time)
+	at := time.UnixMilli(e.time).In(t.opts.Zone)
+	y, m, d := at.Date()
+	tasks, until := t.timelines[role].at(e.time)
+	s := streak{
+		conversation: e.conversation, model: e.model, tariff: t.tariffs[model],
+		from: e.time, to: min(until, time.Date(y, m, d+1, 0, 0, 0, 0, t.opts.Zone).UnixMilli()),
+	}
 	if len(tasks) == 0 {
 		tasks = []string{""}
 	}
-	for i, task := range tasks {
-		part := used.share(i, len(tasks))
-		if !priced {
-			part.Unpriced = part.Total()
-		}
-		sign := int64(1)
-		if e.reversal {
-			sign = -1
-		}
-		t.cell(Key{Role: role, Task: task, Model: model, Day: t.dayOf(e.time)}).add(part, sign)
-	}
-}
-
-func (t *tally) price(n uint32, model string) *constitution.Price {
-	price, asked := t.prices[n]
-	if !asked {
-		if found, ok := t.opts.Prices.Of(model); ok {
-			price = &found
-		}
-		t.prices[n] = price
-	}
-	return price
-}
-
-func (t *tally) dayOf(moment int64) string {
-	if moment < t.dayStart || moment >= t.dayEnd {
-		at := time.UnixMilli(moment).In(t.opts.Zone)
-		y, m, d := at.Date()
-		t.day = at.Format(time.DateOnly)
-		t.dayStart = time.Date(y, m, d, 0, 0, 0, 0, t.opts.Zone).UnixMilli()
-		t.dayEnd = time.Date(y, m, d+1, 0, 0, 0, 0, t.opts.Zone).UnixMilli()
-	}
-	return t.day
-}
-
-func (t *tally) cell(key Key) *Totals {
-	if t.last == nil || key != t.lastKey {
+	for _, task := range tasks {
+		key := Key{Role: role, Task: task, Model: model, Day: at.Format(time.DateOnly)}
 		if t.cells[key] == nil {
 			t.cells[key] = &Totals{}
 		}
-		t.lastKey, t.last = key, t.cells[key]
+		s.cells = append(s.cells, t.cells[key])
 	}
-	return t.last
+	return s
+}
+
+func (s *streak) holds(e *entry) bool {
+	return e.conversation == s.conversation && e.model == s.model && s.from <= e.time && e.time < s.to
+}
+
+func (s *streak) add(e *entry) {
+	used := Totals{Input: e.Input, Output: e.Output, CacheRead: e.CacheRead, CacheWrite: e.CacheWrite, Cost: e.cost}
+	// CLIs log 0 for a model that they have no price for.
+	if e.cost == 0 && s.tariff != nil {
+		used.Cost = s.tariff.cost(&e.Tokens)
+	}
+	sign := int64(1)
+	if e.reversal {
+		sign = -1
+	}
+	for i, cell := range s.cells {
+		part := used
+		if len(s.cells) > 1 {
+			part = used.share(i, len(s.cells))
+		}
+		if e.cost == 0 && s.tariff == nil {
+			part.Unpriced = part.Total()
+		}
+		cell.add(part, sign)
+	}
 }
 
 // rows returns the cells that are not empty, in no order.

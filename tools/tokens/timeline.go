@@ -3,7 +3,9 @@ package tokens
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
+	"sort"
 )
 
 // timeline says which tasks a role had at each moment.
@@ -48,13 +50,14 @@ func timelines(spans []Span) map[string]timeline {
 	return lines
 }
 
-// at returns the tasks at a moment, in order of name.
-func (t timeline) at(moment int64) []string {
-	i, exact := slices.BinarySearchFunc(t, moment, func(s stretch, moment int64) int { return cmp.Compare(s.start, moment) })
-	if exact {
-		return t[i].tasks
-	} else if i == 0 {
-		return nil
+// at returns the tasks at a moment, in order of name, and when they next change.
+func (t timeline) at(moment int64) (tasks []string, until int64) {
+	next := sort.Search(len(t), func(i int) bool { return t[i].start > moment })
+	if until = math.MaxInt64; next < len(t) {
+		until = t[next].start
 	}
-	return t[i-1].tasks
+	if next > 0 {
+		tasks = t[next-1].tasks
+	}
+	return tasks, until
 }
