@@ -18,7 +18,8 @@ type Follower struct {
 	source  *Source
 	folders []string
 	since   time.Time
-	ids     map[string]bool // nil follows every conversation in the folder
+	id      string
+	ids     map[string]bool // id and its subagents; nil follows every conversation in the folder
 	cursors map[string]*Cursor
 	seen    map[uint64]bool
 }
@@ -28,7 +29,7 @@ type Follower struct {
 // exist yet. Followers of one Source share what they learn of the other logs.
 func (s *Source) Follow(folder, id string, since time.Time) *Follower {
 	f := &Follower{
-		source: s, folders: Spellings(folder), since: since.Truncate(time.Millisecond),
+		source: s, id: id, folders: Spellings(folder), since: since.Truncate(time.Millisecond),
 		cursors: map[string]*Cursor{}, seen: map[uint64]bool{},
 	}
 	if id != "" {
@@ -92,7 +93,7 @@ func (f *Follower) wants(c Conversation) bool {
 	if f.ids[c.Parent] {
 		f.ids[c.ID] = true
 	}
-	return f.ids[c.ID]
+	return f.ids[c.Parent] || c.ID == f.id
 }
 
 // events returns those of a line's events that are new. CLIs write a call

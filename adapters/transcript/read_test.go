@@ -67,10 +67,10 @@ func (h *home) read(agent, folder string) (got []string) {
 	return got
 }
 
-func (h *home) want(agent, folder string, want ...string) {
+func (h *home) want(agent string, want ...string) {
 	h.Helper()
-	if got := h.read(agent, folder); !slices.Equal(got, want) {
-		h.Errorf("%s in %s:\n got %q\nwant %q", agent, folder, got, want)
+	if got := h.read(agent, "/p"); !slices.Equal(got, want) {
+		h.Errorf("%s:\n got %q\nwant %q", agent, got, want)
 	}
 }
 
@@ -91,7 +91,7 @@ func TestClaude(t *testing.T) {
 		`{"type":"assistant","message":{"id":"5","model":"<synthetic>","usage":{"output_tokens":0}}}`,
 		reply("", 6), reply("", 6))
 	h.write(".claude/projects/-p/a/subagents/workflows/w/agent-x.jsonl", reply("6", 8))
-	h.want("claude", "/p", "a m 0/5/0/0", "a m 0/7/0/0", "a  2/0/0/0", "a  0/3/0/0", "a m 0/6/0/0", "a m 0/6/0/0", "a>agent-x m 0/8/0/0")
+	h.want("claude", "a m 0/5/0/0", "a m 0/7/0/0", "a  2/0/0/0", "a  0/3/0/0", "a m 0/6/0/0", "a m 0/6/0/0", "a>agent-x m 0/8/0/0")
 }
 
 func TestOlderCodex(t *testing.T) {
@@ -125,7 +125,7 @@ func TestOlderCodex(t *testing.T) {
 			for i, lines := range c.logs {
 				h.write(fmt.Sprintf(".codex/sessions/2027/01/02/rollout-%d.jsonl", i), lines...)
 			}
-			h.want("codex", "/p", c.want...)
+			h.want("codex", c.want...)
 		})
 	}
 }
@@ -134,23 +134,23 @@ func TestPiCountsCompactions(t *testing.T) {
 	h := newHome(t)
 	h.write(".pi/agent/sessions/--p--/x.jsonl", `{"type":"session","id":"a","cwd":"/p"}`, `{"type":"model_change","modelId":"m"}`,
 		`{"type":"compaction","id":"1","usage":{"input":5,"output":2}}`, `{"type":"usage","id":"2","model":"n","usage":{"cacheRead":9}}`)
-	h.want("pi", "/p", "a m 5/2/0/0", "a n 0/0/9/0")
+	h.want("pi", "a m 5/2/0/0", "a n 0/0/9/0")
 }
 
 func TestReadContinues(t *testing.T) {
 	h := newHome(t)
 	h.write(claudeLog, reply("1", 1), reply("2", 2)[:40])
-	h.want("claude", "/p", "a m 0/1/0/0")
+	h.want("claude", "a m 0/1/0/0")
 	h.write(claudeLog, reply("1", 1), reply("2", 2))
-	h.want("claude", "/p", "a m 0/2/0/0")
-	h.want("claude", "/p")
+	h.want("claude", "a m 0/2/0/0")
+	h.want("claude")
 	h.write(claudeLog, reply("1", 1), reply("2", 2), reply("3", 3), "")
-	h.want("claude", "/p", "a m 0/3/0/0")
+	h.want("claude", "a m 0/3/0/0")
 
 	h.write(claudeLog, reply("4", 4), "")
-	h.want("claude", "/p", "a m 0/4/0/0")
+	h.want("claude", "a m 0/4/0/0")
 	h.write(claudeLog, reply("5", 5), reply("6", 6), "")
-	h.want("claude", "/p", "a m 0/5/0/0", "a m 0/6/0/0")
+	h.want("claude", "a m 0/5/0/0", "a m 0/6/0/0")
 }
 
 func TestLongLines(t *testing.T) {
@@ -159,7 +159,7 @@ func TestLongLines(t *testing.T) {
 		return strings.TrimSuffix(line, "}") + `,"pad":"` + strings.Repeat("x", n) + `"}`
 	}
 	h.write(claudeLog, padded(reply("1", 1), 5*chunkSize), padded(`{"type":"user"}`, MaxLine), padded(reply("2", 2), MaxLine), reply("3", 3))
-	h.want("claude", "/p", "a m 0/1/0/0", "a m 0/3/0/0")
+	h.want("claude", "a m 0/1/0/0", "a m 0/3/0/0")
 	info, err := os.Stat(filepath.Join(h.dir, claudeLog))
 	must(t, err)
 	if c := h.cursors[filepath.Join(h.dir, claudeLog)]; c.Skipped != 1 || c.Offset != info.Size() {

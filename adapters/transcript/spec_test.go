@@ -24,14 +24,14 @@ func TestTheManualsExampleAddsACLI(t *testing.T) {
 	h.write(SpecFile("", "acme"), "\ufeff"+strings.ReplaceAll(example, "\n", "\r\n"))
 	h.write(".acme/logs/2027/x.jsonl", `{"type":"start","session":"s","cwd":"/p"}`,
 		`{"type":"reply","id":"1","model":"m","usage":{"prompt":10,"cached":4,"completion":2,"thinking":1}}`)
-	h.want("acme", "/p", "s m 6/3/4/0")
+	h.want("acme", "s m 6/3/4/0")
 }
 
 func TestAProjectChangesKeys(t *testing.T) {
 	h := newHome(t)
 	h.write(SpecFile("", "wrapped"), `like = "claude"`, `homes = ["~/logs"]`)
 	h.write("logs/-p/a.jsonl", reply("1", 1))
-	h.want("wrapped", "/p", "a m 0/1/0/0")
+	h.want("wrapped", "a m 0/1/0/0")
 }
 
 func TestBadSpecs(t *testing.T) {

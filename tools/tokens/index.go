@@ -40,7 +40,8 @@ type conversation struct {
 	Void bool
 }
 
-type conversationKey struct{ folder, id string }
+// conversationKey has the parent because a subagent's id may be unique only there.
+type conversationKey struct{ folder, parent, id string }
 
 // register records what is known of a conversation, and returns its number.
 func (x *index) register(c transcript.Conversation, agent, log string) uint32 {
@@ -48,11 +49,11 @@ func (x *index) register(c transcript.Conversation, agent, log string) uint32 {
 		x.numbers = map[conversationKey]uint32{}
 		for n, old := range x.Conversations {
 			if !old.Void {
-				x.numbers[conversationKey{old.Folder, old.ID}] = uint32(n)
+				x.numbers[conversationKey{old.Folder, old.Parent, old.ID}] = uint32(n)
 			}
 		}
 	}
-	key := conversationKey{c.Folder, c.ID}
+	key := conversationKey{c.Folder, c.Parent, c.ID}
 	n, ok := x.numbers[key]
 	if !ok {
 		n = uint32(len(x.Conversations))

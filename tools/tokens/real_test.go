@@ -32,6 +32,7 @@ type drive struct {
 	start, resume, fork []string
 	subagent            *mockmodel.Call
 	titled              bool // start names the conversation
+	compacts            bool // /compact works without a terminal
 	// mergesWrites is set if the CLI logs the mock's cache writes as input.
 	mergesWrites bool
 	// logsLimit is set if the CLI logs a rate limit when it has no terminal.
@@ -52,7 +53,7 @@ var drives = map[string]drive{
 		start:  []string{"-n", title, "--allowedTools", "Bash", "-p", "--"},
 		resume: []string{"--resume", "ID", "-p"}, fork: []string{"--resume", "ID", "--fork-session", "-p"},
 		subagent: &mockmodel.Call{Name: "Agent", Input: map[string]any{"description": "d", "prompt": "CHILD", "subagent_type": "general-purpose"}},
-		titled:   true, logsLimit: true,
+		titled:   true, compacts: true, logsLimit: true,
 	},
 	"codex": {
 		start:     []string{"exec", "--skip-git-repo-check"},
@@ -192,6 +193,13 @@ func testRealCLI(t *testing.T, cli string, d drive, sqlite string) {
 		must(t, say(d.fork, "elsewhere"))
 		if check("a fork").Latest["coder"] == id {
 			t.Error("the fork is not a conversation of its own")
+		}
+	}
+	if d.compacts {
+		asked := len(box.Model.Requests())
+		must(t, say(d.resume, "/compact"))
+		if report := check("compacting"); len(box.Model.Requests()) == asked || len(report.By(ByModel)) != 1 {
+			t.Errorf("compacting made no request, or one of another model: %+v", report.By(ByModel))
 		}
 	}
 	if d.titled {

@@ -303,6 +303,15 @@ func TestLearningIDsCorrectsThePast(t *testing.T) {
 	w.wantOutput(count(t, counter, w.q), 1)
 }
 
+func TestSubagentsOfTheSameName(t *testing.T) {
+	w := newWorld(t, "claude")
+	w.opts.Logs.Project, w.q.Roles[0].Conversations = "/p/w", []string{"own"}
+	write(t, w.claudeLog("own/subagents/calls"), reply("1", 1, 1))
+	write(t, w.claudeLog("person/subagents/calls"), reply("2", 2, 10))
+	write(t, w.claudeLog("person"), reply("3", 2, 100))
+	w.wantOutput(w.report(), 1)
+}
+
 func TestParseSince(t *testing.T) {
 	now := hour(12)
 	for word, want := range map[string]time.Time{
