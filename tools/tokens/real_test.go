@@ -130,7 +130,7 @@ func testRealCLI(t *testing.T, cli string, d drive, sqlite string) {
 	var first []string
 	switch cli {
 	case "codex":
-		first = []string{"-c", "model_providers.mock.base_url=" + strconv.Quote(namespacing(t, box.Model.URL)+"/v1"), "-c", "features.plugins=false"}
+		first = []string{"-c", "model_providers.mock.base_url=" + strconv.Quote(namespacing(t, box.Model.URL)+"/v1"), "-c", "analytics.enabled=false"} // analytics hold up each exit for 5 s
 	case "pi":
 		write(t, box.Home+"/.pi/agent/settings.json", `{"defaultProvider":"mock","defaultModel":"mock-model","retry":{"enabled":false}}`)
 	}
