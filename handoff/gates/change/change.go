@@ -1,0 +1,140 @@
+// Package change works out what one role's commits added to a repository, and
+// how much of it still stands at the commit that the role hands on.
+package change
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"swarmforge/internal/git"
+)
+
+// Set is a role's work.
+type Set struct {
+	Commit, Tree string
+	// Base is the first parent of the role's first commit, or else Commit.
+	Base string
+	// Merges is set if one of the role's commits is a merge.
+	Merges bool
+	// Linear is set if the role's commits are all that lies between Base and Commit.
+	Linear bool
+	// Entries holds every path of Commit.
+	Entries map[string]Entry
+
+	// Files are those whose change still stands, in order of path.
+	Files []*File
+	// Additions are what each commit added, whether it stands or not.
+	Additions []Addition
+}
+
+// File is the standing change to one path.
+type File struct {
+	Path string
+	// Blob is the content at Set.Commit. It is nil for a deleted file, a link
+	// and a submodule.
+	Blob    *Blob
+	Deleted bool
+	// Own marks the lines of Blob that the role wrote.
+	Own            []bool
+	Added, Removed int
+
+	// Inherited are the versions, not its own, that the role started from.
+	Inherited []*Blob
+	// Steps are the role's changes without what was merged between them.
+	Steps []Step
+	// Resolved is set if the role wrote some of the file in a merge.
+	Resolved bool
+}
+
+// Step is an unbroken run of a role's edits. Either side may be nil.
+type Step struct{ Before, After *Blob }
+
+// Owns reports whether the role wrote a line, counted from 1.
+func (f *File) Owns(line int) bool { return line >= 1 && line <= len(f.Own) && f.Own[line-1] }
+
+// Addition is what one commit added to one file, or the commit's message.
+type Addition struct {
+	Commit string
+	Path   string // empty for the message
+	Blob   *Blob
+	New    []bool // for each line of Blob
+	// Parents are the versions of the file that the commit started from.
+	Parents []*Blob
+}
+
+// Read returns the work of the commits own, oldest first, as of head.
+func Read(repo git.Repo, head string, own []string) (*Set, error) {
+	commits, err := readCommits(repo, append([]string{head}, own...))
+	if err != nil {
+		return nil, err
+	}
+	set := &Set{Commit: commits[0].id, Tree: commits[0].tree, Base: commits[0].id}
+	if commits = commits[1:]; len(commits) > 0 && len(commits[0].parents) > 0 {
+		set.Base = commits[0].parents[0]
+	}
+	var ids []string
+	tip := set.Base
+	for _, c := range commits {
+		ids = append(ids, c.id)
+		set.Merges = set.Merges || len(c.parents) > 1
+		if slices.Equal(c.parents, []string{tip}) {
+			tip = c.id
+		}
+	}
+	set.Linear = tip == set.Commit && tip != set.Base
+
+	var edits map[string][]edit
+	var g errgroup.Group
+	g.Go(func() (err error) { edits, err = readEdits(repo, ids); return err })
+	g.Go(func() (err error) { set.Entries, err = readTree(repo, set.Commit); return err })
+	if err := g.Wait(); err != nil {
+		return nil, err
+	}
+	blobs, err := Objects(repo, blobIDs(edits, set.Entries))
+	if err != nil {
+		return nil, err
+	}
+
+	t := tracker{blobs: blobs, trails: map[string]*trail{}}
+	for _, c := range commits {
+		set.Additions = append(set.Additions, t.apply(c, edits[c.id])...)
+	}
+	set.Files = t.standing(set.Entries)
+	return set, nil
+}
+
+func readCommits(repo git.Repo, revisions []string) ([]commit, error) {
+	names := make([]string, len(revisions))
+	for i, rev := range revisions {
+		if rev == "" || strings.ContainsAny(rev, "\r\n") {
+			return nil, fmt.Errorf("%q does not name a commit", rev)
+		}
+		names[i] = rev + "^{commit}"
+	}
+	objects, err := Objects(repo, names)
+	if err != nil {
+		return nil, err
+	}
+	commits := make([]commit, len(names))
+	for i, name := range names {
+		commits[i] = parseCommit(objects[name])
+	}
+	return commits, nil
+}
+
+func blobIDs(edits map[string][]edit, tree map[string]Entry) []string {
+	var ids []string
+	for _, list := range edits {
+		for _, e := range list {
+			for _, entry := range append([]Entry{e.result, tree[e.path], tree[e.from]}, e.parents...) {
+				if entry.Regular() {
+					ids = append(ids, entry.ID)
+				}
+			}
+		}
+	}
+	return ids
+}

@@ -1,0 +1,78 @@
+package gates
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"swarmforge/internal/text"
+)
+
+// refusalBytes keeps a refusal under 400 tokens even at three bytes to the
+// token, which is what paths and code cost.
+const refusalBytes = 1150
+
+// Refusal tells an agent why its work was not handed on and what to do. A
+// limit of 0 leaves the attempt out.
+func (r *Report) Refusal(attempt, limit int) string {
+	failed := r.With(Failed)
+	head := "REFUSED"
+	if limit > 0 {
+		head += fmt.Sprintf(" (attempt %d of %d)", attempt, limit)
+	}
+	head += ": " + clip(text.List(names(failed), 8), 150) + " failed.\n"
+	foot := "Full output: " + text.Plain(r.Log) + "\n"
+
+	var b strings.Builder
+	room := refusalBytes - len(head) - len(foot)
+	for i, g := range failed {
+		part := g.refusal(room / (len(failed) - i))
+		room -= len(part)
+		b.WriteString(part)
+	}
+	return head + b.String() + foot
+}
+
+// refusal describes one failed gate in at most room bytes. The first finding
+// and its fix come before all else.
+func (g Result) refusal(room int) string {
+	blocking := slices.DeleteFunc(slices.Clone(g.Findings), func(f Finding) bool { return f.Advisory })
+	if len(blocking) == 0 || room < 40 {
+		return ""
+	}
+	const more = len("  and 100000 more\n")
+	fix := clip("  Fix: "+text.Line(blocking[0].Fix), room*3/5) + "\n"
+	if len(blocking) > 1 {
+		room -= more
+	}
+	out := clip(g.Name+": "+blocking[0].describe(), room-len(fix)-1) + "\n" + fix
+	for i := 1; i < len(blocking); i++ {
+		f, previous := blocking[i], blocking[i-1]
+		line := "  " + f.describe()
+		if f.Reason == previous.Reason {
+			line = "  also " + f.place()
+		}
+		if f.Fix != previous.Fix {
+			line += "; fix: " + text.Line(f.Fix)
+		}
+		if len(out)+len(line) >= room {
+			return out + fmt.Sprintf("  and %d more\n", len(blocking)+g.Omitted-i)
+		}
+		out += line + "\n"
+	}
+	for line := range strings.Lines(g.Tail) {
+		if line = "  | " + text.Line(line) + "\n"; len(out)+len(line) > room {
+			break
+		}
+		out += line
+	}
+	return out
+}
+
+// clip shortens s to n bytes.
+func clip(s string, n int) string {
+	if len(s) <= n {
+		return s
+	}
+	return strings.ToValidUTF8(s[:max(0, n-len("…"))], "") + "…"
+}

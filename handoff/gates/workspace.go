@@ -1,0 +1,158 @@
+package gates
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"swarmforge/internal/git"
+)
+
+// maxBorrowed is the size of the largest ignored file that a copy gets.
+const maxBorrowed = 16 << 20
+
+// workspace is a folder whose files are exactly those of the commit.
+type workspace struct {
+	dir     string
+	scratch string // what to remove afterwards, if dir is a copy
+}
+
+func (w workspace) remove() {
+	if w.scratch != "" {
+		_ = os.RemoveAll(w.scratch) // a leftover temporary folder changes no verdict
+	}
+}
+
+// workspace returns the worktree if it is at the commit and clean, and
+// otherwise a copy.
+func (c *check) workspace() (workspace, error) {
+	if c.Uncommitted {
+		return workspace{dir: c.Dir}, nil
+	}
+	status, err := c.repo.Output("status", "--porcelain=v2", "--branch", "--untracked-files=normal")
+	if err != nil {
+		return workspace{}, err
+	}
+	clean := strings.Contains(status, "# branch.oid "+c.set.Commit)
+	for line := range strings.Lines(status) {
+		clean = clean && line[0] == '#'
+	}
+	if clean {
+		return workspace{dir: c.Dir}, nil
+	}
+	return c.copyOfCommit()
+}
+
+// copyOfCommit checks the commit out in a repository of its own, so that not
+// even a command that asks git for the top folder finds the person's files.
+func (c *check) copyOfCommit() (w workspace, err error) {
+	if w.scratch, err = os.MkdirTemp("", "swarm-gates-"); err != nil {
+		if w.scratch, err = os.MkdirTemp(c.store.dir, "copy-"); err != nil { // a sandbox may deny the first
+			return w, err
+		}
+	}
+	w.dir = filepath.Join(w.scratch, filepath.Base(c.Dir))
+	err = clone(c.Dir, w.dir, c.set.Commit)
+	for name, entry := range c.set.Entries {
+		if entry.Submodule() && exists(filepath.Join(c.Dir, name, ".git")) {
+			err = cmp.Or(err, clone(filepath.Join(c.Dir, name), filepath.Join(w.dir, name), entry.ID))
+		}
+	}
+	if err = cmp.Or(err, c.borrowIgnored(w.dir)); err != nil {
+		w.remove()
+		return w, fmt.Errorf("copy the commit for the commands: %w", err)
+	}
+	return w, nil
+}
+
+func clone(from, to, commit string) error {
+	if err := (git.Repo{Dir: from}).Run("clone", "--quiet", "--shared", "--no-checkout", "--template=", ".", to); err != nil {
+		return err
+	}
+	return git.Repo{Dir: to}.Run("-c", "core.hooksPath="+os.DevNull, "checkout", "--quiet", "--detach", commit)
+}
+
+// borrowIgnored gives a copy what a checkout lacks and commands need: links to
+// the folders of installed dependencies, and copies of single ignored files.
+// Other ignored folders hold build output, which must not be shared.
+func (c *check) borrowIgnored(dir string) error {
+	ignored, err := c.repo.Paths("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+	if err != nil {
+		return err
+	}
+	dependencies := []string{"node_modules", "vendor", ".venv", "venv", ".bundle", ".yarn", "deps", "Pods"}
+	for _, name := range ignored {
+		from, to := filepath.Join(c.Dir, name), filepath.Join(dir, name)
+		info, err := os.Stat(from)
+		switch {
+		case err != nil || exists(to) || !exists(filepath.Dir(to)):
+			continue
+		case info.IsDir() && slices.Contains(dependencies, path.Base(name)):
+			err = os.Symlink(from, to)
+		case info.Mode().IsRegular() && info.Size() <= maxBorrowed:
+			err = copyFile(from, to)
+		}
+		if err != nil && !errors.Is(err, fs.ErrPermission) {
+			return err
+		}
+	}
+	return nil
+}
+
+// copyFile keeps the mode, and the time by which git knows an index is stale.
+func copyFile(from, to string) error {
+	info, err := os.Stat(from)
+	if err != nil {
+		return err
+	}
+	data, err := os.ReadFile(from)
+	if err != nil {
+		return err
+	}
+	return errors.Join(os.WriteFile(to, data, info.Mode().Perm()), os.Chtimes(to, info.ModTime(), info.ModTime()))
+}
+
+func exists(name string) bool {
+	_, err := os.Lstat(name)
+	return err == nil
+}
+
+// snapshot commits the worktree through an index of its own, on no branch. It
+// returns that commit and HEAD, or neither if there is nothing to commit.
+func (c *check) snapshot() (commit, parent string, err error) {
+	out, err := c.repo.Output("rev-parse", "HEAD", "HEAD^{tree}", "--path-format=absolute", "--git-path", "index")
+	if err != nil {
+		return "", "", err
+	}
+	facts := strings.SplitN(out, "\n", 3)
+	head, headTree, index := facts[0], facts[1], facts[2]
+
+	scratch, err := os.MkdirTemp(c.store.root, "index-")
+	if err != nil {
+		return "", "", err
+	}
+	defer os.RemoveAll(scratch)
+	private := filepath.Join(scratch, "index")
+	if err := copyFile(index, private); err != nil {
+		return "", "", err
+	}
+	repo := git.Repo{Dir: c.Dir, Env: []string{
+		"GIT_INDEX_FILE=" + private,
+		"GIT_AUTHOR_NAME=swarm", "GIT_AUTHOR_EMAIL=swarm@localhost", "GIT_COMMITTER_NAME=swarm", "GIT_COMMITTER_EMAIL=swarm@localhost",
+	}}
+	if err := repo.Run("add", "--all"); err != nil {
+		return "", "", err
+	}
+	tree, err := repo.Output("write-tree")
+	if err != nil || tree == headTree {
+		return "", "", err
+	}
+	commit, err = repo.Output("commit-tree", "--no-gpg-sign", "-p", head, "-m", "Uncommitted work", tree)
+	return commit, head, err
+}
