@@ -19,6 +19,14 @@ type command struct {
 	vital bool
 }
 
+// label names the command in a finding, where a long one would crowd out the rest.
+func (cmd command) label() string {
+	if len(cmd.Run) > 80 {
+		return "its command"
+	}
+	return "`" + cmd.Run + "`"
+}
+
 // commands runs one check's commands, in a workspace that it makes only if
 // one of them has no result to reuse.
 type commands struct {
@@ -30,7 +38,8 @@ type commands struct {
 
 // runCommands runs build, and then side by side: fix and lint; test, coverage
 // and done_when, which might share ports and files; and each further command.
-func (c *check) runCommands() error {
+// It returns the files that they left in the worktree.
+func (c *check) runCommands() (left []string, err error) {
 	s, mode := c.Settings, c.Settings.Mode
 	cs := &commands{check: c}
 	cs.place = sync.OnceValues(func() (w workspace, err error) {
@@ -62,7 +71,11 @@ func (c *check) runCommands() error {
 		wg.Go(func() { cs.step(cmd, cmp.Or(c.unconcerned(cmd.When), broken), cs.execute) })
 	}
 	wg.Wait()
-	return cs.err
+	if cs.err != nil || cs.made.dir != c.Dir || c.Uncommitted {
+		return nil, cs.err
+	}
+	// They are not removed: someone may have saved one of them meanwhile.
+	return c.repo.Paths("ls-files", "-z", "--others", "--modified", "--exclude-standard")
 }
 
 func builtin(name, run string, mode constitution.GateMode, vital bool) command {

@@ -23,6 +23,7 @@ func TestCommands(t *testing.T) {
 		{"pass", "build = 'true'\nlint = 'true'\ntest = 'test -f a.go'", code, []string{"build passed", "lint passed", "test passed"}, ""},
 		{"fail", "lint = 'exit 3'\ntest = 'echo fine; echo FAIL: x; false'", code, []string{"lint failed", "test failed"}, "| FAIL: x"},
 		{"build first", "build = 'false'\ntest = 'true'", code, []string{"build failed", "test skipped"}, "build failed"},
+		{"leftovers", "build = 'touch program'", code, []string{"build passed"}, "list them in .gitignore:\n  program"},
 		{"by design", "test = 'false'\nmode.test = 'warn'", code, []string{"test warned"}, ""},
 		{"documents", "test = 'false'", files{"README.md": "x\n"}, []string{"test skipped"}, "only documents"},
 		{"no change", "test = 'false'", nil, []string{"test failed"}, ""},

@@ -44,7 +44,7 @@ func (c *check) shell(cmd command, w workspace) Result {
 	err := process.Run()
 
 	r := Result{output: w.relative(out.String())}
-	fail := func(reason, fix string) { r.Findings = []Finding{{Reason: "`" + cmd.Run + "` " + reason, Fix: fix}} }
+	fail := func(reason, fix string) { r.Findings = []Finding{{Reason: cmd.label() + " " + reason, Fix: fix}} }
 	switch code := run.ExitCode(err); {
 	case errors.Is(err, run.ErrTimeout):
 		fail(fmt.Sprint("was stopped after ", process.Timeout), "find what hangs, or ask the person to raise gates.timeout")
@@ -54,7 +54,7 @@ func (c *check) shell(cmd command, w workspace) Result {
 		fail("needs a program that is not installed", "restore it if you removed it; otherwise tell the person")
 		return r
 	case code == notFound:
-		r.Status, r.Missing, r.Note = Skipped, true, "`"+cmd.Run+"` needs a program that is not installed"
+		r.Status, r.Missing, r.Note = Skipped, true, cmd.label()+" needs a program that is not installed"
 		return r
 	case cmd.SARIF != "":
 		findings, readErr := readSARIF(sarif, w)

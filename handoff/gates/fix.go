@@ -51,7 +51,7 @@ func (cs *commands) fix(cmd command) (Result, error) {
 	}
 	name := cs.store.path(fixPatch)
 	r.Findings = []Finding{{
-		Reason: "`" + cmd.Run + "` would change " + text.List(fixed, 3),
+		Reason: cmd.label() + " would change " + text.List(fixed, 3),
 		Fix:    "run `" + text.Shell("git", "apply", name) + "` and commit",
 	}}
 	return r, durable.WriteCache(name, []byte(patch))

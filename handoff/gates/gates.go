@@ -99,7 +99,7 @@ func judge(r Request, handoff bool) (*Report, error) {
 	}
 	var wg sync.WaitGroup
 	var commandErr, exportErr error
-	wg.Go(func() { commandErr = c.runCommands() })
+	wg.Go(func() { report.Left, commandErr = c.runCommands() })
 	if handoff {
 		wg.Go(func() { c.runScanner(scanner) })
 		wg.Go(func() { report.Exports, exportErr = c.exports() })

@@ -79,6 +79,7 @@ func (r *Report) String() string {
 	}
 	section("Exports", exports)
 	section("Not scanned", unscanned)
+	section("Left in the worktree by the commands; list them in .gitignore", r.Left)
 	section("Security pass wanted", r.Security)
 	return text.Plain(b.String())
 }

@@ -22,6 +22,9 @@ type Report struct {
 	Security []string `json:"security,omitempty"`
 	// Unscanned lists the files that some scan could not read, and why.
 	Unscanned []Finding `json:"unscanned,omitempty"`
+	// Left lists the files that appeared or changed in a clean worktree while
+	// the commands ran, such as a program that the build wrote.
+	Left []string `json:"left,omitempty"`
 
 	// Reused is set if no command had to run again for this tree.
 	Reused   bool          `json:"reused,omitempty"`
