@@ -24,6 +24,8 @@ type Config struct {
 	Gates    Gates    `json:"gates" toml:"gates"`
 	Limits   Limits   `json:"limits" toml:"limits"`
 
+	Notify Notify `json:"notify" toml:"notify"`
+
 	// OwnConstitution is set if the project brings its own constitution.prompt,
 	// whose agents expect SwarmForge's wake text and helper names.
 	OwnConstitution bool `json:"own_constitution,omitempty" toml:"-"`

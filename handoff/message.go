@@ -47,6 +47,9 @@ const (
 	Quiet   = "quiet"   // "true" if the mail wakes nobody
 )
 
+// Carried are the headers that follow a task from one handoff to the next.
+var Carried = []string{Card, Branch}
+
 // The values of the Type header.
 const (
 	GitHandoff = "git_handoff"

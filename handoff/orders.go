@@ -17,8 +17,12 @@ const OrdersFile = "orders.json"
 // derives them from the journal, so that those commands need not read it.
 type Orders struct {
 	// Paused keeps agents from going on to further mail.
-	Paused    bool           `json:"paused,omitempty"`
-	Cancelled []Cancellation `json:"cancelled,omitempty"`
+	Paused bool `json:"paused,omitempty"`
+	// Halted does that to single roles, and holds the reasons for each.
+	Halted map[string][]string `json:"halted,omitempty"`
+	// Overrides holds, by task, the gates that the person has let it through.
+	Overrides map[string][]string `json:"overrides,omitempty"`
+	Cancelled []Cancellation      `json:"cancelled,omitempty"`
 }
 
 // Cancellation is a task whose commits are reverted wherever they turn up.
@@ -37,6 +41,9 @@ func ReadOrders(p project.Project) (Orders, error) {
 	}
 	return o, nil
 }
+
+// Halts reports whether a role is to be given no further work for now.
+func (o Orders) Halts(role string) bool { return o.Paused || len(o.Halted[role]) > 0 }
 
 // Cancels reports whether m belongs to a task that was cancelled.
 func (o Orders) Cancels(m *Message) bool {

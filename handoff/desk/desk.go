@@ -30,6 +30,13 @@ type Desk struct {
 	// They are pointed out once for each value of Launch.
 	Rules, Launch string
 
+	// Inspect, if set, may refuse a git handoff, or add headers to its mail.
+	Inspect func(Inspection) error
+	// Litter, if set, reports whether an untracked path was left by Inspect.
+	Litter func(path string) bool
+	// Remarks each return lines to show with work that was taken, or "".
+	Remarks []func(handoff.Work) string
+
 	state  state
 	orders handoff.Orders
 }

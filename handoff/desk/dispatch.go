@@ -52,7 +52,7 @@ func (d *Desk) address(f Finish, task string, past map[string]string, commit str
 
 // continuing gives a handoff the headers that tie it to its task's past.
 func (d *Desk) continuing(m *handoff.Message, past map[string]string) *handoff.Message {
-	for _, key := range carried {
+	for _, key := range handoff.Carried {
 		m.Set(key, past[key])
 	}
 	if first := d.Team.First(); past[handoff.Origin] == "" && first.InRoot() {
@@ -84,9 +84,27 @@ type parcel struct {
 	whole bool
 }
 
+// Inspection is a git handoff that is about to be sent.
+type Inspection struct {
+	Mail    []*handoff.Message // one for each task, and any copies
+	Answers []handoff.Item     // the items in process that it hands on
+	Commit  string
+	Own     []string // the role's own commits, merges too, oldest first
+	Orders  handoff.Orders
+}
+
+// Obstruct notes, from within Inspect, that only the person can get the role
+// further. The next handoff that is sent clears it.
+func (d *Desk) Obstruct(o Obstacle) { d.state.Stuck = o }
+
 // dispatch sends a parcel exactly once. Until the state is saved, a crash sends
 // none of it; after that, the next command sends whatever is left.
 func (d *Desk) dispatch(p parcel) error {
+	if d.Inspect != nil {
+		if err := d.Inspect(Inspection{p.mail, p.answers, p.commit, hashes(p.own), d.orders}); err != nil {
+			return err
+		}
+	}
 	var tasks, staged []string
 	for _, m := range p.mail {
 		if task := m.Get(handoff.Task); !slices.Contains(tasks, task) {

@@ -79,7 +79,7 @@ func (d *Desk) readResult() {
 // mayFollow obeys a pause, and keeps a different task out of a fresh role's
 // conversation.
 func (d *Desk) mayFollow(it handoff.Item) bool {
-	if d.orders.Paused {
+	if d.orders.Halts(d.Me.Name) {
 		return false
 	}
 	return !d.Me.Fresh || !it.IsWork() || len(d.state.Worked) == 0 || d.state.worked(it.Get(handoff.Task)) != nil
@@ -137,6 +137,9 @@ func (d *Desk) mentionUnsent(f Finish) error {
 // checkCommitted refuses to hand on a commit that lacks some of the work.
 func (d *Desk) checkCommitted() error {
 	status, err := d.repo().Status()
+	if d.Litter != nil {
+		status.Untracked = slices.DeleteFunc(status.Untracked, d.Litter)
+	}
 	switch files := text.Line(text.List(status.Paths(), 8)); {
 	case err != nil:
 		return err

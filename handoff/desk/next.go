@@ -133,6 +133,7 @@ func (d *Desk) near(path string) string {
 
 // instruct says what came with the work, and how to finish it.
 func (d *Desk) instruct(w handoff.Work) {
+	d.remark(w)
 	if !w.Items[0].IsGit() {
 		d.say("Act on it, then run `swarm done` (with `--task NAME` if you committed).")
 		return
@@ -141,6 +142,14 @@ func (d *Desk) instruct(w handoff.Work) {
 		d.say("MERGED: %s", text.Line(text.List(files, 8)))
 	}
 	d.say("Work, commit, then run `swarm done`.")
+}
+
+func (d *Desk) remark(w handoff.Work) {
+	for _, remark := range d.Remarks {
+		if lines := remark(w); lines != "" {
+			d.say("%s", lines)
+		}
+	}
 }
 
 // mergeFailure says who must act on a merge that did not go through.

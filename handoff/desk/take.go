@@ -54,9 +54,6 @@ func AwaitsBranch(member *handoff.Member, m *handoff.Message) bool {
 	return err == nil && branch != m.Get(handoff.Branch)
 }
 
-// carried are the headers that follow a task from one handoff to the next.
-var carried = []string{handoff.Card, handoff.Branch}
-
 func (s *state) took(w handoff.Work) {
 	switch {
 	case len(w.Items) == 0:
@@ -81,7 +78,7 @@ func lineage(m *handoff.Message) map[string]string {
 		handoff.Task: m.Get(handoff.Task), handoff.Commit: m.Get(handoff.Commit),
 		handoff.Origin: m.TaskOrigin(), handoff.Trail: trail(m),
 	}
-	for _, key := range carried {
+	for _, key := range handoff.Carried {
 		if v := m.Get(key); v != "" {
 			h[key] = v
 		}

@@ -53,8 +53,10 @@ func (l *Ledger) apply(e journal.Event) {
 	case journal.Landed, journal.Ended:
 		if t := l.Tasks[e.Task]; t != nil && t.Open <= 0 {
 			delete(l.Tasks, e.Task)
+			delete(l.Orders.Overrides, e.Task)
 		}
 	case journal.Cancelled:
+		delete(l.Orders.Overrides, e.Task)
 		l.cancelled(e, d)
 	case journal.Started:
 		l.started(e, d)
@@ -78,9 +80,29 @@ func (l *Ledger) apply(e journal.Event) {
 		l.Questions = append(l.Questions, Question{ID: e.ID, Role: e.Role, Text: e.Text, Default: d.Default})
 	case journal.Answered:
 		l.Questions = slices.DeleteFunc(l.Questions, func(q Question) bool { return q.ID == e.ID })
+	case journal.Overridden:
+		l.Orders.Overrides = toggle(l.Orders.Overrides, e.Task, e.Kind, true)
 	case journal.Paused, journal.Resumed:
-		l.Orders.Paused = e.Type == journal.Paused
+		if e.Role == "" {
+			l.Orders.Paused = e.Type == journal.Paused
+		} else {
+			l.Orders.Halted = toggle(l.Orders.Halted, e.Role, e.Kind, e.Type == journal.Paused)
+		}
 	}
+}
+
+// toggle adds a word to the list under key, or takes it out.
+func toggle(lists map[string][]string, key, word string, in bool) map[string][]string {
+	if lists == nil {
+		lists = map[string][]string{}
+	}
+	lists[key] = slices.DeleteFunc(lists[key], func(w string) bool { return w == word })
+	if in {
+		lists[key] = append(lists[key], word)
+	} else if len(lists[key]) == 0 {
+		delete(lists, key)
+	}
+	return lists
 }
 
 func (l *Ledger) delivered(e journal.Event, d Details) {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -118,6 +119,16 @@ func (b *Book) writeOrders() error {
 func (b *Book) snapshot() {
 	if data, err := json.Marshal(b.Ledger); err == nil && durable.WriteCache(snapshotPath(b.project), data) == nil {
 		b.unsaved = 0
+	}
+}
+
+// Halt stops or resumes the waking of a role, for one reason among any others.
+func (b *Book) Halt(role, why string, halt bool) {
+	if e := (journal.Event{Type: journal.Resumed, Role: role, Kind: why}); slices.Contains(b.Orders.Halted[role], why) != halt {
+		if halt {
+			e.Type = journal.Paused
+		}
+		b.Add(e)
 	}
 }
 

@@ -16,8 +16,9 @@ import (
 
 // Reasons for holding mail.
 const (
-	HoldRounds  = "rounds"
-	HoldCarried = "carried"
+	HoldApproval = "approval"
+	HoldRounds   = "rounds"
+	HoldCarried  = "carried"
 )
 
 // Hold is a reason to keep mail from its recipients.
@@ -112,7 +113,7 @@ func (o *Office) drop(name, why string) {
 
 // tooManyRounds holds a task or a thread of notes that keeps coming back.
 func (o *Office) tooManyRounds(m *handoff.Message) *Hold {
-	if m.MergeOnly() {
+	if m.MergeOnly() || m.Get(handoff.From) == handoff.Person {
 		return nil
 	}
 	trail := m.List(handoff.Trail)

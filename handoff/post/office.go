@@ -84,8 +84,10 @@ func Open(team *handoff.Team, book *ledger.Book, now func() time.Time) *Office {
 	book.Subscribe(func(e journal.Event) {
 		o.reconsider = o.reconsider || len(book.Held) > 0 && (e.Task != "" || e.Type == journal.Released)
 	})
-	o.holds = []HoldRule{o.tooManyRounds, o.carriesRework}
+	o.holds = []HoldRule{o.needsApproval, o.tooManyRounds, o.carriesRework}
 	o.handleSteering()
+	o.handleApprovals()
+	o.handleQuestions()
 	return o
 }
 

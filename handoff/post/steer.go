@@ -18,6 +18,7 @@ import (
 
 // Requests that the office answers itself, and what each takes.
 const (
+	OpCatchUp      = "catch-up"     // nothing; like any request, it is answered once the ledger is current
 	OpPause        = "pause"        // whether to pause or to resume
 	OpCancel       = "cancel"       // a task
 	OpRetry        = "retry"        // a task, a role, or "" for everything
@@ -25,6 +26,7 @@ const (
 )
 
 func (o *Office) handleSteering() {
+	Handle(o, OpCatchUp, Anyone, func(string, struct{}) (string, error) { return "", nil })
 	Handle(o, OpPause, PersonOnly, o.pause)
 	Handle(o, OpCancel, PersonOnly, o.cancel)
 	Handle(o, OpRetry, PersonOnly, o.retry)

@@ -57,6 +57,7 @@ const (
 	Woke         Type = "woke"         // Kind says why
 	Attention    Type = "attention"
 	Resolved     Type = "resolved"
+	Overridden   Type = "overridden" // Kind is the gate, and Text the reason
 	Asked        Type = "asked"
 	Answered     Type = "answered"
 	Paused       Type = "paused"

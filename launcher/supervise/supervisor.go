@@ -27,8 +27,6 @@ const (
 
 // Supervisor watches over a team's agents. It is for one goroutine.
 type Supervisor struct {
-	// Halted, if set, says whether a role must not be woken now.
-	Halted func(role string) bool
 	// Connected, if set, is called for each new connection to tmux.
 	Connected func(*tmux.Control)
 

@@ -107,9 +107,7 @@ func (w *watcher) wake(why string) error {
 	return nil
 }
 
-func (w *watcher) halted() bool {
-	return w.book.Orders.Paused || w.Halted != nil && w.Halted(w.member.Name)
-}
+func (w *watcher) halted() bool { return w.book.Orders.Halts(w.member.Name) }
 
 func (w *watcher) pickedUp() {
 	w.call = call{}

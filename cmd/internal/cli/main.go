@@ -15,6 +15,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"swarmforge/handoff"
 	"swarmforge/internal/refusal"
 	"swarmforge/internal/text"
 )
@@ -131,4 +132,16 @@ func (a *app) inFolder(c *cobra.Command, args []string) error {
 		a.dir = args[0]
 	}
 	return takes(0, 1)(c, args)
+}
+
+// words joins a command's last arguments into one text, which errors call what.
+func words(args []string, what string) (string, error) {
+	switch s := strings.TrimSpace(strings.Join(args, " ")); {
+	case s == "":
+		return "", refusal.Errorf("%s is empty; give it a text", what)
+	case len(s) > handoff.MaxNote:
+		return "", refusal.Errorf("%s is longer than %d KB; put it in a file and name that", what, handoff.MaxNote>>10)
+	default:
+		return s, nil
+	}
 }

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"swarmforge/handoff"
+	"swarmforge/handoff/post"
+	"swarmforge/internal/project"
 	"swarmforge/internal/text"
 	"swarmforge/launcher/daemon"
 )
@@ -62,4 +64,12 @@ func (a *app) tellSupervisor(op string, args any) error {
 		return fmt.Errorf("the swarm in %s is not running; start it with `swarm`", p.Root)
 	}
 	return a.tell(op, args)
+}
+
+// caughtUp returns the project once its ledger shows all that its mailboxes do.
+func (a *app) caughtUp() (project.Project, error) {
+	if _, err := a.request(post.OpCatchUp, struct{}{}); err != nil {
+		return project.Project{}, err
+	}
+	return a.project()
 }

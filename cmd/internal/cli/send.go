@@ -72,13 +72,12 @@ func (a *app) send(n note) error {
 }
 
 func (n note) compose(team *handoff.Team, from string) (*handoff.Message, error) {
-	switch n.text = strings.TrimSpace(n.text); {
-	case strings.EqualFold(n.to, handoff.Person):
+	if strings.EqualFold(n.to, handoff.Person) {
 		return nil, fmt.Errorf("the %s has no inbox; say it in your reply, or put a question with `swarm ask`", handoff.Person)
-	case n.text == "":
-		return nil, fmt.Errorf("the note to %s is empty; give it a text", n.to)
-	case len(n.text) > handoff.MaxNote:
-		return nil, fmt.Errorf("the note is longer than %d KB; put it in a file and name that", handoff.MaxNote>>10)
+	}
+	body, err := words([]string{n.text}, "the note")
+	if err != nil {
+		return nil, err
 	}
 	to, err := team.Address(from, handoff.SplitList(n.to))
 	if err != nil {
@@ -88,7 +87,7 @@ func (n note) compose(team *handoff.Team, from string) (*handoff.Message, error)
 	if err != nil {
 		return nil, err
 	}
-	m := handoff.NewNote(from, to, n.text).Set(handoff.Priority, priority).Set(handoff.Task, n.task)
+	m := handoff.NewNote(from, to, body).Set(handoff.Priority, priority).Set(handoff.Task, n.task)
 	if n.progress {
 		m.Set(handoff.Priority, handoff.Urgent).Set(handoff.Kind, handoff.Aside).Set(handoff.Quiet, "true")
 	}

@@ -1,0 +1,77 @@
+package post
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"swarmforge/handoff"
+	"swarmforge/handoff/ledger"
+	"swarmforge/internal/journal"
+	"swarmforge/internal/refusal"
+	"swarmforge/internal/text"
+)
+
+// Requests that carry a question and its answer.
+const (
+	OpAsk    = "ask"    // takes a ledger.Question
+	OpAnswer = "answer" // takes words, of which the first may name a question or its role
+)
+
+func (o *Office) handleQuestions() {
+	Handle(o, OpAsk, Anyone, o.ask)
+	Handle(o, OpAnswer, PersonOnly, o.answerQuestion)
+}
+
+// QuestionKey is the key of a question's attention.
+func QuestionKey(id string) string { return "question/" + id }
+
+func (o *Office) ask(role string, q ledger.Question) (string, error) {
+	if slices.ContainsFunc(o.Book.Questions, func(open ledger.Question) bool { return open.Role == role && open.Text == q.Text }) {
+		return "", nil
+	}
+	id := strconv.Itoa(o.Book.Asked + 1)
+	a := ledger.Attention{Key: QuestionKey(id), Role: role, Text: "asks: " + q.Text, Command: "swarm answer " + id + " TEXT"}
+	if q.Default != "" {
+		a.Text += " (meanwhile assumes: " + q.Default + ")"
+	}
+	if held := o.Inbox(role).Holding; held != nil {
+		a.Task = held.Task
+	}
+	o.Book.Add(journal.Event{Type: journal.Asked, Role: role, Task: a.Task, ID: id, Text: q.Text}.With(ledger.Details{Default: q.Default}))
+	o.Book.Flag(a)
+	return "", nil
+}
+
+func (o *Office) answerQuestion(_ string, words []string) (string, error) {
+	open := o.Book.Questions
+	i := slices.IndexFunc(open, func(q ledger.Question) bool {
+		return len(words) > 1 && (q.ID == words[0] || strings.EqualFold(q.Role, words[0]))
+	})
+	_, notRole := o.Team.Member(append(words, "")[0])
+	_, notNumber := strconv.Atoi(append(words, "")[0])
+	switch {
+	case len(open) == 0:
+		return "", refusal.Errorf("no question is open; to tell a role something, run `swarm send ROLE TEXT`")
+	case i >= 0:
+		words = words[1:]
+	case len(open) == 1 && (len(words) == 1 || notRole != nil && notNumber != nil):
+		i = 0
+	default:
+		var list []string
+		for _, q := range open {
+			list = append(list, fmt.Sprintf("  swarm answer %s TEXT   %s: %s", q.ID, q.Role, text.Cut(text.Line(q.Text), 80)))
+		}
+		return "", refusal.Errorf("say which question you answer:\n%s", strings.Join(list, "\n"))
+	}
+	q, answer := open[i], strings.Join(words, " ")
+	task := o.Book.Attention[QuestionKey(q.ID)].Task
+	note := handoff.NewAside(handoff.Person, q.Role, fmt.Sprintf("You asked %q. Answer: %s", text.Cut(q.Text, 200), answer))
+	if err := o.Send(note.Set(handoff.Task, task)); err != nil {
+		return "", err
+	}
+	o.Book.Add(journal.Event{Type: journal.Answered, Role: q.Role, Task: task, ID: q.ID, Text: answer})
+	o.Book.Clear(QuestionKey(q.ID))
+	return "Answered " + q.Role + ".", nil
+}
