@@ -88,16 +88,17 @@ func start(t *testing.T, box *realcli.Box, a *Adapter, l Launch) *pane {
 
 // kill ends the agent as a crash would.
 func (p *pane) kill() {
-	if p.pid != 0 {
-		_ = syscall.Kill(-p.pid, syscall.SIGKILL) // it may have exited
-		// copilot takes a session for being in use while its process exists.
-		p.until("the agent's end", func() bool {
-			p.tmux("run-shell", "true") // makes tmux 3.3 collect an exit that it missed
-			return syscall.Kill(-p.pid, 0) != nil
-		})
-		p.tmux("kill-server")
-		p.pid = 0
+	pid := p.pid
+	if p.pid = 0; pid == 0 {
+		return
 	}
+	defer p.tmux("kill-server")
+	_ = syscall.Kill(-pid, syscall.SIGKILL) // it may have exited
+	// copilot takes a session for being in use while its process exists.
+	p.until("the agent's end", func() bool {
+		p.tmux("run-shell", "true") // makes tmux 3.3 collect an exit that it missed
+		return syscall.Kill(-pid, 0) != nil
+	})
 }
 
 func (p *pane) command(args ...string) run.Cmd {
