@@ -23,6 +23,7 @@ type Config struct {
 	Worktree Worktree `json:"worktree" toml:"worktree"`
 	Gates    Gates    `json:"gates" toml:"gates"`
 	Limits   Limits   `json:"limits" toml:"limits"`
+	Prices   Prices   `json:"prices,omitempty" toml:"prices,omitempty"`
 
 	Notify Notify `json:"notify" toml:"notify"`
 

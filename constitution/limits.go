@@ -23,7 +23,29 @@ type Limits struct {
 	StallAfter Duration `json:"stall_after" toml:"stall_after" positive:"true"`
 	// RateLimitWait is the pause after a rate limit that names no reset time.
 	RateLimitWait Duration `json:"rate_limit_wait" toml:"rate_limit_wait" positive:"true"`
+
+	// Guardrails bound what a role does for one task. Zero turns one off. Repeats
+	// and Errors count calls in a row.
+	ToolCalls int `json:"tool_calls" toml:"tool_calls"`
+	Minutes   int `json:"minutes" toml:"minutes"`
+	Repeats   int `json:"repeats" toml:"repeats"`
+	Errors    int `json:"errors" toml:"errors"`
+	// StopOnMinutes and StopOnErrors make those two stop the agent, as the others do.
+	StopOnMinutes bool `json:"stop_on_minutes,omitempty" toml:"stop_on_minutes"`
+	StopOnErrors  bool `json:"stop_on_errors,omitempty" toml:"stop_on_errors"`
+
+	// Budgets are in tokens or US dollars. Zero is none. In a role's own limits,
+	// those for a task bound that role's part of it.
+	TaskTokens  int64   `json:"task_tokens,omitempty" toml:"task_tokens"`
+	TaskCost    float64 `json:"task_cost,omitempty" toml:"task_cost"`
+	RoleTokens  int64   `json:"role_tokens,omitempty" toml:"role_tokens"`
+	RoleCost    float64 `json:"role_cost,omitempty" toml:"role_cost"`
+	SwarmTokens int64   `json:"swarm_tokens,omitempty" toml:"swarm_tokens"`
+	SwarmCost   float64 `json:"swarm_cost,omitempty" toml:"swarm_cost"`
 }
+
+// MaxCost is the largest budget, in dollars.
+const MaxCost = 1e9
 
 // DefaultLimits returns the limits of a project that sets none.
 func DefaultLimits() Limits {
@@ -37,5 +59,9 @@ func DefaultLimits() Limits {
 		Crashes:       5,
 		StallAfter:    Duration{15 * time.Minute},
 		RateLimitWait: Duration{5 * time.Minute},
+		ToolCalls:     200,
+		Minutes:       30,
+		Repeats:       10,
+		Errors:        5,
 	}
 }

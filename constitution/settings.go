@@ -73,6 +73,12 @@ func (s settings) project() *Config {
 		s.failAt(tomlfile.Key{"quality"}, "unknown quality %q%s", doc.Quality, text.Suggest(doc.Quality, levels))
 	}
 	s.checkLimits(doc.Limits, "limits")
+	s.checkGates(doc.Gates)
+	for model, price := range doc.Prices {
+		if err := (Prices{model: price}).Check(); err != nil {
+			s.failAt(tomlfile.Key{"prices", model}, "%v", err)
+		}
+	}
 
 	seen := map[int]bool{}
 	for name := range doc.Tables {
@@ -94,6 +100,12 @@ func (s settings) role(name string, r roleSettings) roleSettings {
 	s.add(s.file.Decode(&r, roleKey(name)...))
 
 	s.checkLimits(r.Limits, roleKey(name, "limits")...)
+	s.checkGates(r.Gates, roleKey(name)...)
+	for _, key := range []string{"swarm_tokens", "swarm_cost"} {
+		if s.file.Has(roleKey(name, "limits", key)...) {
+			s.failAt(roleKey(name, "limits", key), "%s is for the whole swarm; move it to [limits]", key)
+		}
+	}
 	for key, list := range map[string][]string{"owns": r.Owns, "allow": r.Allow, "wrap": r.Wrap[:min(1, len(r.Wrap))]} {
 		if slices.ContainsFunc(list, func(item string) bool { return strings.TrimSpace(item) == "" }) {
 			s.failAt(roleKey(name, key), "%s has an empty entry; remove it", key)
@@ -111,13 +123,31 @@ func (s settings) checkLimits(limits Limits, table ...string) {
 		name := field.Tag.Get("toml")
 		key := append(slices.Clone(table), name)
 		switch {
-		case !value.CanInt() || !s.file.Has(key...):
+		case !s.file.Has(key...):
+		case value.CanFloat() && !(value.Float() >= 0 && value.Float() <= MaxCost):
+			s.failAt(key, "the limit %s is %v; give dollars from 0 to %.0f", name, value, MaxCost)
+		case !value.CanInt():
 		case value.Int() <= 0 && field.Tag.Get("positive") != "":
 			s.failAt(key, "the limit %s is %v; make it more than zero", name, value)
 		case value.Int() < 0:
 			s.failAt(key, "the limit %s is %v; make it zero or more", name, value)
 		}
 	}
+}
+
+// checkGates reports a fault of the gates at the key that its message begins
+// with: in the given table if that sets it, and otherwise in the project's.
+func (s settings) checkGates(gates Gates, table ...string) {
+	err := gates.Validate()
+	if err == nil {
+		return
+	}
+	path, _, _ := strings.Cut(err.Error(), " ")
+	key := strings.Split(strings.NewReplacer(`"`, "", ":", "").Replace(path), ".")
+	if own := slices.Concat(table, key); s.file.Has(own...) {
+		key = own
+	}
+	s.failAt(key, "%v", err)
 }
 
 // spread returns the members of a pool, of which there is room for so many.

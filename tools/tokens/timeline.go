@@ -42,7 +42,8 @@ func timelines(spans []Span) map[string]timeline {
 				delete(open, e.task)
 			}
 			if i+1 == len(edges) || edges[i+1].at != e.at {
-				line = append(line, stretch{e.at, slices.Sorted(maps.Keys(open))})
+				unnamed := make([]string, max(open[""]-1, 0)) // each takes its share
+				line = append(line, stretch{e.at, append(unnamed, slices.Sorted(maps.Keys(open))...)})
 			}
 		}
 		lines[role] = line
