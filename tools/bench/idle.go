@@ -1,0 +1,66 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"swarmforge/internal/project"
+	"swarmforge/launcher/daemon"
+)
+
+func init() { benchmarks = append(benchmarks, benchmark{"idle", benchIdle}) }
+
+// benchIdle watches a daemon that has nothing to do. It reads /proc, so it
+// needs Linux.
+func benchIdle(b *bench) error {
+	const period = 20 * time.Second
+	for _, n := range []int{4, 64} {
+		err := b.inBed(func(b *bench) error {
+			if err := b.start(roles(n, "standin"), ""); err != nil {
+				return err
+			}
+			time.Sleep(5 * time.Second) // until the start is over
+			pid := daemon.PID(project.Project{Root: b.Project})
+			before, err := cpuTime(pid)
+			if err != nil {
+				return err
+			}
+			time.Sleep(period)
+			after, _ := cpuTime(pid)
+			share, memory := 100*float64(after-before)/float64(period), residentMB(pid)
+			b.report(fmt.Sprintf("idle daemon of %d roles", n), fmt.Sprintf("%.0f MB, %.2f%% of a core", memory, share), "under 30 MB, 0.2%", memory < 30 && share < 0.2)
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// cpuTime sums the time that a process's threads have run.
+func cpuTime(pid int) (time.Duration, error) {
+	files, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", pid))
+	if len(files) == 0 {
+		return 0, fmt.Errorf("/proc tells nothing of process %d", pid)
+	}
+	var total time.Duration
+	for _, path := range files {
+		var ran time.Duration
+		data, _ := os.ReadFile(path)
+		_, _ = fmt.Sscan(string(data), &ran)
+		total += ran
+	}
+	return total, nil
+}
+
+func residentMB(pid int) float64 {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+	_, rest, _ := strings.Cut(string(status), "VmRSS:")
+	var kb float64
+	_, _ = fmt.Sscan(rest, &kb)
+	return kb / 1024
+}
