@@ -2,8 +2,10 @@
 package e2e
 
 import (
+	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strconv"
@@ -129,7 +131,7 @@ func execute(ts *testscript.TestScript, args []string) outcome {
 	if args[0] != "as" { // through the script, for the variables that it has set
 		err := ts.Exec(args[0], args[1:]...)
 		status := 0
-		if exit, ok := err.(interface{ ExitCode() int }); ok { //nolint:errorlint // Exec does not wrap
+		if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 			status = exit.ExitCode()
 		} else {
 			ts.Check(err)

@@ -1,10 +1,8 @@
 package desk
 
 import (
-	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"swarmforge/handoff"
 	"swarmforge/internal/git"
@@ -118,30 +116,17 @@ func (d *Desk) undoCancelled() error {
 	return nil
 }
 
-// revert undoes commits, newest first, unless the history shows that done.
+// revert undoes commits, newest first. Doing so again changes nothing.
 func (d *Desk) revert(task string, commits []string) error {
+	subject := revertSubject + task
 	for _, hash := range slices.Backward(commits) {
-		proof := "This reverts commit " + hash
-		found, err := d.repo().Log("--max-count=1", "--fixed-strings", "--grep="+proof, hash+"..HEAD")
-		if err != nil {
-			return err
-		}
-		if len(found) > 0 {
-			continue
-		}
-		message := fmt.Sprintf("%s%s\n\n%s.", revertSubject, strings.TrimSpace(task), proof)
-		if d.state.Undoing == hash { // the agent resolved it, so only the proof is missing
-			err = d.repo().CommitNothing(message)
-		} else {
-			err = d.repo().Revert(hash, message)
-		}
-		if _, conflict := errors.AsType[*git.Conflict](err); conflict {
-			d.state.Undoing = hash
+		inverse, err := d.repo().Inverse(hash, fmt.Sprintf("%s\n\nThis reverts commit %s.", subject, hash))
+		if err == nil {
+			err = d.repo().Merge(inverse, subject)
 		}
 		if err != nil {
 			return err
 		}
-		d.state.Undoing = ""
 	}
 	return nil
 }

@@ -19,10 +19,10 @@ import (
 
 // Desk is one role's place of work.
 type Desk struct {
-	Team *handoff.Team
-	Me   *handoff.Member
-	Out  io.Writer
-	Now  func() time.Time
+	Team     *handoff.Team
+	Me       *handoff.Member
+	Out, Err io.Writer
+	Now      func() time.Time
 	// Bylined is set if the agent's commits get its byline, which tells them
 	// from the person's in the main checkout.
 	Bylined bool

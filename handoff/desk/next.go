@@ -2,6 +2,8 @@ package desk
 
 import (
 	"errors"
+	"fmt"
+	"io"
 	"path/filepath"
 	"strings"
 
@@ -15,16 +17,15 @@ import (
 func (d *Desk) Next() error {
 	return d.sit(func() error {
 		d.readResult()
-		d.brief()
 		return d.advance(nil)
 	})
 }
 
 // brief points an agent to its rules, if it has not been given them.
-func (d *Desk) brief() {
+func (d *Desk) brief(w io.Writer) {
 	if d.Rules != "" && d.state.Briefed != d.Launch {
 		d.state.Briefed = d.Launch
-		d.say("RULES: first read %s", d.near(d.Rules))
+		fmt.Fprintln(w, "RULES: first read", d.near(d.Rules))
 	}
 }
 
@@ -133,6 +134,7 @@ func (d *Desk) near(path string) string {
 
 // instruct says what came with the work, and how to finish it.
 func (d *Desk) instruct(w handoff.Work) {
+	d.brief(d.Out)
 	d.remark(w)
 	if !w.Items[0].IsGit() {
 		d.say("Act on it, then run `swarm done` (with `--task NAME` if you committed).")

@@ -12,7 +12,6 @@ import (
 func (d *Desk) Ready(asBatch bool) error {
 	return d.sit(func() error {
 		d.readResult()
-		d.brief()
 		return d.ready(asBatch)
 	})
 }
@@ -70,10 +69,13 @@ func (d *Desk) ready(asBatch bool) error {
 	default:
 		err = d.readAsides()
 	}
-	if err == nil {
-		d.showInFull(w)
+	if err != nil {
+		return err
 	}
-	return err
+	if d.showInFull(w); len(w.Items) > 0 {
+		d.brief(d.Err) // standard output keeps SwarmForge's form
+	}
+	return nil
 }
 
 func waiting(b handoff.Mailbox) bool {

@@ -37,10 +37,8 @@ type state struct {
 	// Thread is the trail of the last note, if no work was taken since.
 	Thread string `json:"thread,omitempty"`
 
-	// Undone lists cancelled commits that are known to be reverted here, and
-	// Undoing the one whose revert met a conflict.
-	Undone  []string `json:"undone,omitempty"`
-	Undoing string   `json:"undoing,omitempty"`
+	// Undone lists cancelled commits that are known to be reverted here.
+	Undone []string `json:"undone,omitempty"`
 
 	// Briefed is the last launch of the agent that was shown its rules.
 	Briefed string `json:"briefed,omitempty"`

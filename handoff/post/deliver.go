@@ -111,7 +111,8 @@ func (o *Office) dispose(l letter, inboxes map[*box]bool) handoff.Folder {
 		o.Book.Add(event(journal.Cancelled, l.Message))
 		return handoff.Sent
 	}
-	to, err := o.recipients(l, past != nil)
+	again := past != nil || l.from.repeats(l.Name())
+	to, err := o.recipients(l, again)
 	if err != nil {
 		return o.fail(l, err)
 	}
@@ -127,7 +128,7 @@ func (o *Office) dispose(l letter, inboxes map[*box]bool) handoff.Folder {
 		if slices.Contains(t.reached, m.Name) {
 			continue
 		}
-		if err := o.deliver(l, m, past != nil); err != nil {
+		if err := o.deliver(l, m, again); err != nil {
 			t.role, t.cause = m.Name, err
 			continue
 		}
@@ -138,6 +139,18 @@ func (o *Office) dispose(l letter, inboxes map[*box]bool) handoff.Folder {
 		return handoff.Outbox
 	}
 	return handoff.Sent
+}
+
+// repeats reports whether the named mail may have left this outbox before. Of
+// one priority, new mail sorts after all that went before it.
+func (b *box) repeats(name string) bool {
+	priority, _, _ := strings.Cut(name, "_")
+	if name <= b.newest[priority] || len(priority) != 2 {
+		return true
+	}
+	first := b.newest[priority] == ""
+	b.newest[priority] = name
+	return first && !handoff.Stamp(b.Path(handoff.Outbox, name)).IsZero() // unless it is just written
 }
 
 // deliver puts a copy of a letter in one inbox, unless it has been there.
@@ -160,8 +173,8 @@ func (o *Office) deliver(l letter, to *handoff.Member, again bool) error {
 		if err != nil {
 			return err
 		}
-	} else {
-		b.inside = true // it may be finished already
+	} else if b.inside = true; !o.recovering { // else a crash may have kept it from the journal
+		return nil
 	}
 	o.record(to, name, l.Message, l.Name())
 	return nil

@@ -55,6 +55,8 @@ type box struct {
 	outgoing, inside bool
 	// asked is set when it may hold requests.
 	asked bool
+	// newest holds the last name that left its outbox, for each priority.
+	newest map[string]string
 	// stamps are its folders' times at the last rescan.
 	stamps []time.Time
 }
@@ -69,7 +71,7 @@ func Open(team *handoff.Team, book *ledger.Book, now func() time.Time) *Office {
 		glances: map[string]desk.Glance{}, awaitingBranch: map[string]bool{},
 	}
 	for _, mailbox := range team.Mailboxes() {
-		b := &box{Mailbox: mailbox, outgoing: true, inside: true}
+		b := &box{Mailbox: mailbox, outgoing: true, inside: true, newest: map[string]string{}}
 		for _, m := range team.Members {
 			if m.Mailbox.Dir == b.Dir {
 				b.members, o.byRole[m.Name] = append(b.members, m), b

@@ -91,3 +91,22 @@ func (o *Office) flagFailed(b *box) error {
 	})
 	return err
 }
+
+// flagStranded tells the person of tasks that wait for a role which has left the conf.
+func (o *Office) flagStranded() {
+	var list []ledger.Attention
+	for role, r := range o.Book.Roles {
+		if o.byRole[role] != nil {
+			continue
+		}
+		for _, m := range r.Mail {
+			if ledger.IsWork(m.Kind) || m.Kind == handoff.Final {
+				list = append(list, ledger.Attention{
+					Key: role + "/" + m.Task, Role: role, Task: m.Task, Command: text.Shell("swarm", "cancel", m.Task),
+					Text: "has " + m.Task + " but is no longer in the conf; put it back, or cancel the task",
+				})
+			}
+		}
+	}
+	o.Book.SetAttention("stranded/", list...)
+}

@@ -108,4 +108,5 @@ func (o *Office) Rescan() {
 	}
 	o.retryTroubles()
 	o.recheckBranches()
+	o.flagStranded()
 }

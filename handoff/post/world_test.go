@@ -44,7 +44,7 @@ func newWorld(t failer, root string, withGit bool) *world {
 	}
 	if withGit {
 		w.check(git.Repo{Dir: root}.Run("init", "-q"))
-		w.check(git.Repo{Dir: root}.CommitNothing("First"))
+		w.check(git.Repo{Dir: root}.CommitAll("First"))
 		w.check(os.WriteFile(filepath.Join(root, ".git", "info", "exclude"), []byte(".swarmforge\n.worktrees\n"), 0o600))
 	}
 	for _, row := range rows[2:] {

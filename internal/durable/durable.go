@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 )
 
-// Crash, if set, is called before each change that this package makes to the
+// Crash is called, if set, before each change that this package makes to the
 // disk. Tests set it to stop a program at every one of them.
 var Crash func()
 

@@ -9,14 +9,14 @@ import (
 	"swarmforge/internal/text"
 )
 
-// Conflict is a merge or revert that stopped halfway. It stays in the checkout.
+// Conflict is a merge that stopped halfway. It stays in the checkout.
 type Conflict struct{ Files []string }
 
 func (c *Conflict) Error() string {
 	if len(c.Files) == 0 {
 		return "a merge is resolved but not committed"
 	}
-	return "conflict in " + text.Line(text.List(c.Files, 20))
+	return "both sides changed " + text.Line(text.List(c.Files, 20))
 }
 
 // Blocked is a change that git would not start, because it would overwrite
@@ -39,23 +39,18 @@ func (r Repo) Merge(commit, message string) error {
 		"--message", message, "--end-of-options", commit))
 }
 
-// Revert adds a commit that undoes another, even if nothing is left to undo.
-func (r Repo) Revert(commit, message string) error {
-	if err := r.nothingStaged(); err != nil {
-		return err
+// Inverse returns a child of commit that undoes it. It is the same commit in
+// every checkout, so branches that each merge it do not conflict over it later,
+// as they would over reverts of their own.
+func (r Repo) Inverse(commit, message string) (string, error) {
+	date, err := r.Output("show", "--no-patch", "--no-show-signature", "--format=%ct +0000", commit)
+	if err != nil {
+		return "", err
 	}
-	if err := r.Run("-c", "rerere.enabled=false", "revert", "--no-commit", commit); err != nil {
-		return r.explain(commit+"^", err)
+	for _, who := range []string{"GIT_AUTHOR_", "GIT_COMMITTER_"} {
+		r.Env = append(slices.Clip(r.Env), who+"NAME=swarm", who+"EMAIL=swarm@localhost", who+"DATE="+date)
 	}
-	return r.commit(message)
-}
-
-// CommitNothing adds a commit that changes no file.
-func (r Repo) CommitNothing(message string) error {
-	if err := r.nothingStaged(); err != nil {
-		return err
-	}
-	return r.commit(message)
+	return r.Output("commit-tree", "--no-gpg-sign", "-p", commit, "-m", message, commit+"^^{tree}")
 }
 
 // CommitAll commits every file that git does not ignore.
@@ -63,29 +58,7 @@ func (r Repo) CommitAll(message string) error {
 	if err := r.Run("add", "--all"); err != nil {
 		return err
 	}
-	return r.commit(message)
-}
-
-func (r Repo) commit(message string) error {
 	return r.Run("commit", "--quiet", "--allow-empty", "--no-verify", "--message", message)
-}
-
-// nothingStaged refuses what git would fold into a commit that is not its own.
-func (r Repo) nothingStaged() error {
-	staged, err := r.Paths("diff", "--cached", "--name-only", "-z")
-	if err != nil || len(staged) == 0 {
-		return err
-	}
-	return r.explainOr(&Blocked{Files: staged})
-}
-
-// explainOr returns the Conflict that the checkout is in, if any, else err.
-func (r Repo) explainOr(err error) error {
-	status, _ := r.Status()
-	if merging, _ := r.ask("rev-parse", "--verify", "--quiet", "MERGE_HEAD"); merging || len(status.Conflicted) > 0 {
-		return &Conflict{Files: status.Conflicted}
-	}
-	return err
 }
 
 // MoveTo points the current branch at a commit, keeping uncommitted changes or
@@ -100,6 +73,10 @@ func (r Repo) explain(commit string, failure error) error {
 	if !ok {
 		return failure
 	}
+	status, _ := r.Status()
+	if merging, _ := r.ask("rev-parse", "--verify", "--quiet", "MERGE_HEAD"); merging || len(status.Conflicted) > 0 {
+		return &Conflict{Files: status.Conflicted}
+	}
 	// git's words depend on the locale, but the paths in them do not.
 	words := strings.Join(strings.Fields(e.Stderr), " ") + " "
 	differing, _ := r.Paths("diff", "--name-only", "--no-renames", "-z", commit, "--")
@@ -107,7 +84,7 @@ func (r Repo) explain(commit string, failure error) error {
 		return !strings.Contains(words, " "+path+" ") && !strings.Contains(words, "'"+path+"'")
 	})
 	if len(files) > 0 {
-		failure = &Blocked{Files: files}
+		return &Blocked{Files: files}
 	}
-	return r.explainOr(failure)
+	return failure
 }

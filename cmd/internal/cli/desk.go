@@ -19,7 +19,7 @@ var deskParts []func(*app, *desk.Desk)
 // deskOf returns a member's desk.
 func (a *app) deskOf(team *handoff.Team, me *handoff.Member) *desk.Desk {
 	d := &desk.Desk{
-		Team: team, Me: me, Out: a.out, Now: a.now,
+		Team: team, Me: me, Out: a.out, Err: a.err, Now: a.now,
 		Bylined: a.getenv(project.EnvLaunch) != "",
 		Rules:   a.getenv(project.EnvRules), Launch: a.getenv(project.EnvLaunch),
 	}
