@@ -37,6 +37,9 @@ type Gates struct {
 	Budget   GateBudget   `json:"budget" toml:"budget"`
 }
 
+// ReviewGuide is the file in which a project ranks findings in its own way.
+const ReviewGuide = "REVIEW.md"
+
 // GateModes holds the mode of each built-in gate.
 type GateModes struct {
 	Secrets      GateMode `json:"secrets" toml:"secrets"`
@@ -53,6 +56,8 @@ type GateModes struct {
 	Test         GateMode `json:"test" toml:"test"`
 	Coverage     GateMode `json:"coverage" toml:"coverage"`
 	DoneWhen     GateMode `json:"done_when" toml:"done_when"`
+	// Review is off but for the roles that review the work of others.
+	Review GateMode `json:"review" toml:"review"`
 }
 
 // GateSecrets lists what may be committed although it looks like a secret.
@@ -94,12 +99,21 @@ func DefaultGates() Gates {
 			Secrets: GateBlock, Conflicts: GateBlock, Syntax: GateBlock, Ownership: GateBlock,
 			Files: GateBlock, Placeholders: GateBlock, Risky: GateWarn, Budget: GateWarn,
 			Build: GateBlock, Fix: GateBlock, Lint: GateBlock, Test: GateBlock,
-			Coverage: GateWarn, DoneWhen: GateBlock,
+			Coverage: GateWarn, DoneWhen: GateBlock, Review: GateOff,
 		},
 		Coverage: GateCoverage{Minimum: 70},
 		Risky:    GateRisky{BlockFrom: SeverityNever},
 		Budget:   GateBudget{Complexity: 5, Exports: 10, Duplication: 5, TestRatio: 0.3},
 	}
+}
+
+// Reviews reports whether these are the gates of a reviewing role.
+func (g Gates) Reviews() bool { return g.Mode.Review == GateBlock || g.Mode.Review == GateWarn }
+
+// WithoutCommands returns g with only its scans left.
+func (g Gates) WithoutCommands() Gates {
+	g.Build, g.Fix, g.Lint, g.Test, g.Command = "", "", "", "", nil
+	return g
 }
 
 // Commands returns the shell commands that the gates run.
@@ -126,7 +140,7 @@ func (g Gates) Commands() []string {
 func BuiltinGates() []string {
 	return []string{
 		"secrets", "conflicts", "syntax", "ownership", "files", "placeholders",
-		"build", "fix", "lint", "test", "done_when", "coverage", "risky", "budget",
+		"build", "fix", "lint", "test", "done_when", "coverage", "risky", "budget", "review",
 	}
 }
 

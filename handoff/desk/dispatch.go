@@ -93,10 +93,6 @@ type Inspection struct {
 	Orders  handoff.Orders
 }
 
-// Obstruct notes, from within Inspect, that only the person can get the role
-// further. The next handoff that is sent clears it.
-func (d *Desk) Obstruct(o Obstacle) { d.state.Stuck = o }
-
 // dispatch sends a parcel exactly once. Until the state is saved, a crash sends
 // none of it; after that, the next command sends whatever is left.
 func (d *Desk) dispatch(p parcel) error {
@@ -130,7 +126,7 @@ func (d *Desk) dispatch(p parcel) error {
 	}
 
 	before := d.state
-	d.state.Staged, d.state.Stuck = staged, Obstacle{}
+	d.state.Staged, d.state.Stuck, d.state.Stopped = staged, Obstacle{}, Obstacle{}
 	d.state.Sent = sent{Task: tasks[0], Commit: p.commit, To: p.mail[0].Get(handoff.To), Name: staged[0]}
 	for _, it := range p.answers {
 		d.state.Forwarded = append(d.state.Forwarded, it.Name())

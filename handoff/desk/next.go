@@ -134,6 +134,9 @@ func (d *Desk) near(path string) string {
 
 // instruct says what came with the work, and how to finish it.
 func (d *Desk) instruct(w handoff.Work) {
+	if d.sayStopped(w) {
+		return
+	}
 	d.brief(d.Out)
 	d.remark(w)
 	if !w.Items[0].IsGit() {

@@ -1,6 +1,7 @@
 package desk
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -45,6 +46,8 @@ type state struct {
 
 	// Stuck says why the role cannot go on without the person.
 	Stuck Obstacle `json:"stuck,omitzero"`
+	// Stopped is an obstacle that outlasts other mail; see Obstruct.
+	Stopped Obstacle `json:"stopped,omitzero"`
 	// Result is the output of a command that may have outlasted its reader.
 	Result string `json:"result,omitempty"`
 }
@@ -108,6 +111,9 @@ func (s *state) allForwarded(w handoff.Work) bool {
 func (s *state) forget(it handoff.Item) {
 	s.Forwarded = slices.DeleteFunc(s.Forwarded, func(name string) bool { return name == it.Name() })
 	s.Stuck = Obstacle{}
+	if it.IsWork() && it.Get(handoff.Task) == s.Stopped.Task {
+		s.Stopped = Obstacle{}
+	}
 }
 
 // Glance is what the daemon can tell of a desk without sitting at it.
@@ -133,7 +139,7 @@ func Look(b handoff.Mailbox) Glance {
 	working := lock.Held(lockPath(b))
 	s, _ := readState(b) // the role's own next command reports a damaged file
 	return Glance{
-		Working: working, Seen: info.ModTime(), Forwarded: s.Forwarded, Stuck: s.Stuck, Result: s.Result != "",
+		Working: working, Seen: info.ModTime(), Forwarded: s.Forwarded, Stuck: cmp.Or(s.Stuck, s.Stopped), Result: s.Result != "",
 		Unfinished: !working && slices.ContainsFunc(s.Staged, func(name string) bool {
 			_, err := os.Stat(b.Path(handoff.Staging, name))
 			return err == nil

@@ -71,11 +71,12 @@ func (c *check) runCommands() (left []string, err error) {
 		wg.Go(func() { cs.step(cmd, cmp.Or(c.unconcerned(cmd.When), broken), cs.execute) })
 	}
 	wg.Wait()
-	if cs.err != nil || cs.made.dir != c.Dir || c.Uncommitted {
+	if cs.err != nil || cs.made.dir != c.Dir {
 		return nil, cs.err
 	}
 	// They are not removed: someone may have saved one of them meanwhile.
-	return c.repo.Paths("ls-files", "-z", "--others", "--modified", "--exclude-standard")
+	left, err = untracked(c.repo, ".")
+	return slices.DeleteFunc(left, func(name string) bool { return c.set.Entries[name].ID != "" }), err
 }
 
 func builtin(name, run string, mode constitution.GateMode, vital bool) command {
@@ -94,6 +95,9 @@ func (cs *commands) step(cmd command, skip string, do func(command) (Result, err
 		}
 		key := cs.key(cmd)
 		r, ok := cs.store.load(cmd.name, key)
+		if !ok {
+			r, ok = cs.store.borrow(cs.Peers, cmd.name, key)
+		}
 		if !ok || !cs.handoff {
 			var err error
 			r, err = do(cmd)

@@ -32,11 +32,17 @@ type Request struct {
 	// Files and DoneWhen come from a plan's brief.
 	Files    []string
 	DoneWhen string
+	// Review holds what is wrong with the verdict of a reviewing role.
+	Review []Finding
 	// Overridden names the gates that the person has let through.
 	Overridden []string
 
 	// StateDir is where logs and reusable results are kept, in a folder "gates".
 	StateDir string
+	// Peers are the StateDirs of roles whose passes hold for this one too.
+	Peers []string
+	// Litter lists the files that earlier runs of the commands left in Dir.
+	Litter Litter
 	// Uncommitted judges the worktree as it stands, as one more commit of the
 	// role's. Commit must then be HEAD.
 	Uncommitted bool
@@ -164,6 +170,9 @@ func (c *check) runScans() {
 	c.run("placeholders", mode.Placeholders, c.placeholders)
 	c.run("risky", riskyMode(c.Settings), c.risky)
 	c.run("budget", mode.Budget, c.budget)
+	if c.Settings.Reviews() {
+		c.run("review", mode.Review, func() Result { return found(c.Review) })
+	}
 }
 
 // describe fills in the results and what the next role should know.

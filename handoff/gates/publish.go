@@ -75,7 +75,6 @@ func (c *check) publish(report *Report) error {
 		report.Gates[i].Findings, report.Gates[i].Omitted = r.Findings[:kept], len(r.Findings)-kept
 	}
 	report.Diff.Paths, report.Unscanned, report.Exports = listed(report.Diff.Paths), listed(report.Unscanned), listed(report.Exports)
-	report.Left = listed(report.Left)
 	return errors.Join(errs...)
 }
 

@@ -8,9 +8,9 @@ import (
 	"swarmforge/internal/text"
 )
 
-// refusalBytes keeps a refusal under 400 tokens even at three bytes to the
-// token, which is what paths and code cost.
-const refusalBytes = 1150
+// refusalBytes keeps a refusal and a line on what to do next under 400 tokens
+// even at three bytes to the token, which is what paths and code cost.
+const refusalBytes = 1050
 
 // Refusal tells an agent why its work was not handed on and what to do. A
 // limit of 0 leaves the attempt out.
@@ -67,6 +67,19 @@ func (g Result) refusal(room int) string {
 		out += line
 	}
 	return out
+}
+
+// Warnings gives the first finding of each gate that warned, a line each.
+func (r *Report) Warnings() string {
+	var b strings.Builder
+	for _, g := range r.With(Warned) {
+		b.WriteString(clip(g.Name+": "+g.Findings[0].describe(), 160))
+		if more := len(g.Findings) + g.Omitted - 1; more > 0 {
+			fmt.Fprintf(&b, ", and %d more", more)
+		}
+		b.WriteString("\n")
+	}
+	return b.String()
 }
 
 // clip shortens s to n bytes.

@@ -10,22 +10,25 @@ import (
 	"swarmforge/internal/text"
 )
 
-// Summary is three lines for the next role: the gates, the change, and what
-// deserves a closer look.
-func (r *Report) Summary() string {
-	passed := r.With(Passed)
-	gates := fmt.Sprintf("Gates: %d passed", len(passed))
-	if commands := slices.DeleteFunc(names(passed), func(n string) bool { return n != "build" && n != "lint" && n != "test" }); len(commands) > 0 {
-		gates += " (with " + strings.Join(commands, ", ") + ")"
+// Verdict says in a few words what the gates found.
+func (r *Report) Verdict() string {
+	passed := names(r.With(Passed))
+	parts := []string{fmt.Sprint(len(passed), " passed")}
+	if commands := slices.DeleteFunc(passed, func(n string) bool { return n != "build" && n != "lint" && n != "test" }); len(commands) > 0 {
+		parts[0] += " (with " + strings.Join(commands, ", ") + ")"
 	}
 	for _, status := range []Status{Failed, Overridden, Warned, Skipped} {
 		results := slices.DeleteFunc(r.With(status), func(g Result) bool { return status == Skipped && !g.Missing })
 		if len(results) > 0 {
-			gates += fmt.Sprintf("; %s: %s", status, text.List(names(results), 5))
+			parts = append(parts, fmt.Sprintf("%s: %s", status, text.List(names(results), 4)))
 		}
 	}
+	return strings.Join(parts, "; ")
+}
 
-	changed := "Changed: " + r.Diff.String()
+// Changes says in a few words how much changed, and what that may have broken.
+func (r *Report) Changes() string {
+	changes := r.Diff.String()
 	var breaking, importers []string
 	for _, e := range r.Exports {
 		if e.Change != ExportAdded {
@@ -33,21 +36,12 @@ func (r *Report) Summary() string {
 		}
 	}
 	if len(breaking) > 0 {
-		changed += "; exports changed: " + text.List(breaking, 3)
+		changes += "; API changed: " + text.List(breaking, 2)
 	}
 	if slices.Sort(importers); len(importers) > 0 {
-		changed += "; used by " + text.List(slices.Compact(importers), 2)
+		changes += "; used by " + text.List(slices.Compact(importers), 1)
 	}
-
-	security := "Security pass: not asked for"
-	if len(r.Security) > 0 {
-		security = "Security pass wanted: " + strings.Join(r.Security, "; ")
-	}
-	lines := []string{gates, changed, security}
-	for i, line := range lines {
-		lines[i] = text.Cut(text.Line(line), 240)
-	}
-	return strings.Join(lines, "\n")
+	return text.Line(changes)
 }
 
 // String renders the whole report for a person.
@@ -79,7 +73,7 @@ func (r *Report) String() string {
 	}
 	section("Exports", exports)
 	section("Not scanned", unscanned)
-	section("Left in the worktree by the commands; list them in .gitignore", r.Left)
+	section("Left in the worktree by the commands; list them in .gitignore", listed(r.Left))
 	section("Security pass wanted", r.Security)
 	return text.Plain(b.String())
 }

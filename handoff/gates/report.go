@@ -22,8 +22,8 @@ type Report struct {
 	Security []string `json:"security,omitempty"`
 	// Unscanned lists the files that some scan could not read, and why.
 	Unscanned []Finding `json:"unscanned,omitempty"`
-	// Left lists the files that appeared or changed in a clean worktree while
-	// the commands ran, such as a program that the build wrote.
+	// Left lists the files that appeared in the worktree while the
+	// commands ran, such as a program that the build wrote.
 	Left []string `json:"left,omitempty"`
 
 	// Reused is set if no command had to run again for this tree.
@@ -112,6 +112,9 @@ const (
 
 // Blocked reports whether the commit must not be handed on.
 func (r *Report) Blocked() bool { return len(r.With(Failed)) > 0 }
+
+// Failures returns the names of the gates that failed.
+func (r *Report) Failures() []string { return names(r.With(Failed)) }
 
 // With returns the results that have a status.
 func (r *Report) With(status Status) []Result {

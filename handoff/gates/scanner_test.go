@@ -109,7 +109,7 @@ func TestMissingParserIsSkipped(t *testing.T) {
 	must(0, os.Symlink(must(run.LookPath("git")), filepath.Join(bin, "git")))
 	t.Setenv("PATH", bin)
 	r := p.expect("syntax skipped")
-	contains(t, r.String()+r.Summary(), "a.rb (ruby is not installed)", "skipped: syntax")
+	contains(t, r.String()+r.Verdict(), "a.rb (ruby is not installed)", "skipped: syntax")
 }
 
 func TestMissingScannerBlocks(t *testing.T) {

@@ -144,7 +144,7 @@ func TestOddFiles(t *testing.T) {
 	})
 	r := p.expect(`placeholders failed -rf.go:4 :(x).go:4 "new\nline\x1b[2J.go":4 wide.go:4 windows.go:4`)
 	contains(t, r.String(), "image.go: binary", "huge.go: larger than 4 MB")
-	if strings.Contains(r.String()+r.Refusal(1, 5)+r.Summary(), "\x1b") {
+	if strings.Contains(r.String()+r.Refusal(1, 5)+r.Warnings()+r.Changes(), "\x1b") {
 		t.Error("a file's name can steer the terminal")
 	}
 }
@@ -169,7 +169,9 @@ func TestExportsAndSecurityPass(t *testing.T) {
 		"lib.ts": "export function gone() {}\n", "app.ts": "import {gone} from './lib'\n",
 	})
 	p.commit(files{"authors.go": "package main\n"})
-	contains(t, p.check().Summary(), "Security pass: not asked for")
+	if reasons := p.check().Security; reasons != nil {
+		t.Errorf("a security pass is wanted for %q", reasons)
+	}
 
 	p.commit(files{
 		"Auth/a.go": "package auth\nfunc Login(name string) {}\nfunc New() {}\n", "Auth/b.go": "package auth\nfunc Same() {}\n",
@@ -179,11 +181,11 @@ func TestExportsAndSecurityPass(t *testing.T) {
 	if got, want := fmt.Sprint(r.Exports), "[{Auth/a.go Login changed [main.go]} {lib.ts gone removed [app.ts]} {Auth/a.go New added []}]"; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
-	want := "Gates: 4 passed; warned: risky\n" +
-		"Changed: 5 files, +6 -3; exports changed: Login, gone; used by app.ts, main.go\n" +
-		"Security pass wanted: sensitive paths: Auth/a.go, Auth/b.go; risky code: x.py:1"
-	if r.Summary() != want {
-		t.Errorf("got\n%s\nwant\n%s", r.Summary(), want)
+	want := "4 passed; warned: risky\n" +
+		"5 files, +6 -3; API changed: Login, gone; used by app.ts and 1 more\n" +
+		"sensitive paths: Auth/a.go, Auth/b.go; risky code: x.py:1"
+	if got := r.Verdict() + "\n" + r.Changes() + "\n" + strings.Join(r.Security, "; "); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }
 

@@ -14,8 +14,11 @@ import (
 	"swarmforge/internal/durable"
 )
 
-// keptTrees is how many trees' logs and results a worktree keeps.
-const keptTrees = 100
+const (
+	storeName = "gates"
+	// keptTrees is how many trees' logs and results a worktree keeps.
+	keptTrees = 100
+)
 
 // store holds one folder for each tree that was judged. All of it can be rebuilt.
 type store struct{ root, dir string }
@@ -24,7 +27,7 @@ func openStore(stateDir string) (store, error) {
 	if stateDir == "" {
 		return store{}, errors.New("no folder was given for the logs")
 	}
-	root, err := filepath.Abs(filepath.Join(stateDir, "gates"))
+	root, err := filepath.Abs(filepath.Join(stateDir, storeName))
 	if err != nil {
 		return store{}, err
 	}
@@ -81,6 +84,17 @@ func (s store) load(gate, key string) (Result, bool) {
 	}
 	entry.Result.Reused = true
 	return entry.Result, true
+}
+
+// borrow looks for a pass in the folders that other roles keep for this tree.
+func (s store) borrow(stateDirs []string, gate, key string) (Result, bool) {
+	for _, dir := range stateDirs {
+		peer := store{dir: filepath.Join(dir, storeName, filepath.Base(s.dir))}
+		if r, ok := peer.load(gate, key); ok && (gate != "test" || copyFile(peer.path(coverageFile), s.path(coverageFile)) == nil) {
+			return r, true
+		}
+	}
+	return Result{}, false
 }
 
 // save keeps a pass. Anything else runs again next time, since its cause may

@@ -35,15 +35,16 @@ func (c *check) workspace() (workspace, error) {
 	if c.Uncommitted {
 		return workspace{dir: c.Dir}, nil
 	}
-	status, err := c.repo.Output("status", "--porcelain=v2", "--branch", "--untracked-files=normal")
+	head, err := c.repo.Head()
 	if err != nil {
 		return workspace{}, err
 	}
-	clean := strings.Contains(status, "# branch.oid "+c.set.Commit)
-	for line := range strings.Lines(status) {
-		clean = clean && line[0] == '#'
+	status, err := c.repo.Status()
+	if err != nil {
+		return workspace{}, err
 	}
-	if clean {
+	status.Untracked = slices.DeleteFunc(status.Untracked, func(name string) bool { return c.Litter.Holds(c.repo, name) })
+	if head == c.set.Commit && len(status.Paths()) == 0 {
 		return workspace{dir: c.Dir}, nil
 	}
 	return c.copyOfCommit()
@@ -146,7 +147,9 @@ func (c *check) snapshot() (commit, parent string, err error) {
 		"GIT_INDEX_FILE=" + private,
 		"GIT_AUTHOR_NAME=swarm", "GIT_AUTHOR_EMAIL=swarm@localhost", "GIT_COMMITTER_NAME=swarm", "GIT_COMMITTER_EMAIL=swarm@localhost",
 	}}
-	if err := repo.Run("add", "--all"); err != nil {
+	add := repo.Cmd("add", "--all", "--pathspec-from-file=-", "--pathspec-file-nul")
+	add.Stdin = strings.NewReader(strings.Join(append([]string{"."}, c.Litter...), "\x00:(exclude,literal)"))
+	if err := add.Run(); err != nil {
 		return "", "", err
 	}
 	tree, err := repo.Output("write-tree")

@@ -1,0 +1,66 @@
+package checkpoint
+
+import (
+	"slices"
+	"strings"
+
+	"swarmforge/handoff"
+	"swarmforge/handoff/desk"
+	"swarmforge/internal/text"
+)
+
+// The headers that sum up the evidence for the next role.
+const (
+	gatesHeader   = "gates"
+	changedHeader = "changed"
+	// securityHeader follows a task until a reviewing role has made that pass.
+	securityHeader = "security"
+)
+
+// maxLine bounds a line of the summary, in characters, so that the three stay
+// within what a hop may print.
+const maxLine = 76
+
+// sign writes the summary of a passed attempt on its mail.
+func sign(in desk.Inspection, a Attempt) {
+	var security string
+	if a.Review == nil || !a.Review.hasSecurityPass() {
+		security = strings.Join(slices.Concat(a.Report.Security, headers(in.Answers, securityHeader)), "; ")
+	}
+	for _, m := range in.Mail {
+		m.Set(securityHeader, text.Cut(security, 1000))
+		if !a.Rework {
+			m.Set(gatesHeader, a.Report.Verdict())
+		}
+		if a.Report.Diff.Files > 0 {
+			m.Set(changedHeader, a.Report.Changes())
+		}
+	}
+}
+
+// summary is at most three lines on what the gates saw of work.
+func summary(w handoff.Work, reviews bool) string {
+	var lines []string
+	add := func(label, key string) {
+		if values := headers(w.Items, key); len(values) > 0 {
+			lines = append(lines, text.Cut(label+": "+strings.Join(values, " | "), maxLine))
+		}
+	}
+	add("GATES", gatesHeader)
+	add("CHANGED", changedHeader)
+	if reviews {
+		add("SECURITY PASS", securityHeader)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// headers returns the distinct values that items give a header.
+func headers(items []handoff.Item, key string) []string {
+	var values []string
+	for _, it := range items {
+		if v := it.Get(key); v != "" && !slices.Contains(values, v) {
+			values = append(values, v)
+		}
+	}
+	return values
+}
