@@ -103,7 +103,7 @@ func (b Mailbox) Take(items []Item, asBatch bool, now time.Time) (Work, error) {
 	var w Work
 	dir := b.Path(InProcess)
 	if asBatch {
-		serial, err := b.serial(now)
+		serial, err := b.serial("serial", now)
 		if err != nil {
 			return w, err
 		}

@@ -31,7 +31,7 @@ func (b Mailbox) Send(m *Message, now time.Time) (string, error) {
 // It returns the name to Publish.
 func (b Mailbox) Stage(m *Message, now time.Time) (string, error) {
 	for {
-		serial, err := b.serial(now)
+		serial, err := b.serial("serial", now)
 		if err != nil {
 			return "", err
 		}
@@ -59,10 +59,10 @@ func (b Mailbox) Publish(names ...string) error {
 	return durable.SyncDir(b.Path(Outbox))
 }
 
-// serial returns STAMP_SEQ. Each sorts after the mailbox's last, even if the
+// serial returns STAMP_SEQ. Each sorts after the counter's last, even if the
 // clock has stepped back.
-func (b Mailbox) serial(now time.Time) (string, error) {
-	path := filepath.Join(b.Dir, "serial")
+func (b Mailbox) serial(counter string, now time.Time) (string, error) {
+	path := filepath.Join(b.Dir, counter)
 	release, err := lock.Take(path)
 	if err != nil {
 		return "", err

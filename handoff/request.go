@@ -50,7 +50,7 @@ func (b Mailbox) request(op string, args any, reply bool) (string, error) {
 	if err := b.Make(); err != nil {
 		return "", err
 	}
-	serial, err := b.serial(time.Now())
+	serial, err := b.serial("requests.serial", time.Now())
 	if err != nil {
 		return "", err
 	}
