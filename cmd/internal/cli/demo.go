@@ -1,0 +1,57 @@
+package cli
+
+import (
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"swarmforge/tools/demo"
+)
+
+func init() { subcommands = append(subcommands, demoCommand, scriptedAgentCommand) }
+
+// demoStory is a story that `swarm demo` plays when it is given the flag.
+type demoStory struct {
+	flag, usage string
+	story       func() demo.Story
+}
+
+// demoStories are added by the files that define them.
+var demoStories []demoStory
+
+func demoCommand(a *app) *cobra.Command {
+	c := &cobra.Command{
+		Use:     "demo",
+		Short:   "Watch scripted agents take a task round a scratch project; needs no key or agent CLI",
+		Example: "  swarm demo",
+		GroupID: running,
+		Args:    takes(0, 0),
+		RunE: func(c *cobra.Command, _ []string) error {
+			story := demo.OneTask
+			for _, s := range demoStories {
+				if chosen, _ := c.Flags().GetBool(s.flag); chosen {
+					story = s.story
+				}
+			}
+			ctx, stop := signal.NotifyContext(c.Context(), syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+			defer stop()
+			return demo.Run(ctx, a.out, story())
+		},
+	}
+	for _, s := range demoStories {
+		c.Flags().Bool(s.flag, false, s.usage)
+	}
+	return c
+}
+
+func scriptedAgentCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:     demo.AgentCommand + " [MESSAGE]",
+		Short:   "Be one of the demo's agents; `swarm demo` starts this itself",
+		Example: "  swarm " + demo.AgentCommand,
+		Hidden:  true,
+		Args:    takes(0, 1),
+		RunE:    func(_ *cobra.Command, args []string) error { return demo.Agent(a.in, a.out, len(args) > 0) },
+	}
+}

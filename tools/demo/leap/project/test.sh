@@ -1,0 +1,4 @@
+# Runs every test in tests/.
+for test in tests/*.sh; do
+	[ ! -f "$test" ] || sh "$test" || exit
+done
