@@ -1,11 +1,15 @@
 package launcher
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
+	"sync"
+	"time"
 
 	"swarmforge/adapters"
 	"swarmforge/constitution"
@@ -33,8 +37,10 @@ func (l *launch) check() (err error) {
 			return fmt.Errorf("%s is not on PATH; install it", program)
 		}
 	}
-	repository := make(chan error, 1)
-	go func() { repository <- l.checkRepository() }()
+	var identity, repository error
+	var asking sync.WaitGroup
+	asking.Go(func() { identity = CheckIdentity(l.project) })
+	asking.Go(func() { l.repo, repository = readRepository(l.project) })
 	l.roster = &agent.Roster{Socket: agent.Socket(l.project), Specs: map[string]*agent.Spec{}}
 	l.roster.Adapters, err = Adapters(l.project, l.config)
 	for _, r := range l.config.Roles {
@@ -45,7 +51,12 @@ func (l *launch) check() (err error) {
 		}
 		l.roster.Specs[r.Name] = &agent.Spec{Agent: r.Agent, Wrap: r.Wrap, Launch: adapters.Launch{Prompt: prompt}}
 	}
-	if err = errors.Join(err, <-repository, l.checkAlone()); err != nil {
+	asking.Wait()
+	if errors.Is(repository, errNoCommits) && exists(launchLock(l.project)) {
+		repository = nil // another start may be making the first; prepareRepository looks again
+	}
+	_, delay := StartDelay()
+	if err = errors.Join(err, identity, repository, delay, CheckAlone(l.project)); err != nil {
 		return err
 	}
 	for _, notice := range l.config.Notices {
@@ -115,19 +126,29 @@ func findProgram(p project.Project, r constitution.Role, a *adapters.Adapter) er
 	return fmt.Errorf("agent %q of role %s is not on PATH; %s", a.Program, r.Name, remedy)
 }
 
-// checkAlone refuses to share the worktrees with a SwarmForge swarm.
-func (l *launch) checkAlone() error {
-	const remedy = "stop it with its own close-swarm, and run swarm again: mail in flight is kept"
-	if pid := daemon.PID(l.project); pid != 0 && !daemon.Running(l.project) && proc.Mentions(pid, "handoffd") {
+// CheckAlone refuses a project in which a SwarmForge swarm is running.
+func CheckAlone(p project.Project) error {
+	const remedy = "stop it with SwarmForge's own close-swarm; mail in flight is kept, and `swarm` takes it over"
+	if pid := daemon.PID(p); pid != 0 && !daemon.Running(p) && proc.Mentions(pid, "handoffd") {
 		return fmt.Errorf("a SwarmForge swarm is running here (pid %d); %s", pid, remedy)
 	}
-	other := tmux.Server{Socket: agent.StoredSocket(l.project)}
-	if other.Socket == "" || other.Socket == l.roster.Socket || !other.Running() {
+	other := tmux.Server{Socket: agent.StoredSocket(p)}
+	if other.Socket == "" || other.Socket == agent.Socket(p) || !other.Running() {
 		return nil
 	}
 	// A copy of a project names the socket of the original, which is no rival.
-	if rows, _ := l.project.Roles(); len(rows) > 0 && !strings.HasPrefix(rows[0].Dir+"/", l.project.Root+"/") {
+	if rows, _ := p.Roles(); len(rows) > 0 && !strings.HasPrefix(rows[0].Dir+"/", p.Root+"/") {
 		return nil
 	}
 	return fmt.Errorf("a SwarmForge swarm is running here (tmux socket %s); %s", other.Socket, remedy)
+}
+
+// StartDelay returns the pause that the person wants between two agents' starts.
+func StartDelay() (time.Duration, error) {
+	const name = "SWARMFORGE_AGENT_START_DELAY_MS"
+	ms, err := strconv.ParseUint(cmp.Or(strings.TrimSpace(os.Getenv(name)), "0"), 10, 31)
+	if err != nil {
+		return 0, fmt.Errorf("%s is %.40q; set it to a number of milliseconds, or unset it", name, os.Getenv(name))
+	}
+	return time.Duration(ms) * time.Millisecond, nil
 }

@@ -34,7 +34,7 @@ func (l *launch) includedFiles() ([]string, error) {
 		return nil, err
 	}
 	rules := pathrule.New(strings.Split(content, "\n")...)
-	ignored, err := l.repo().Paths("ls-files", "-z", "--others", "--ignored", "--exclude-standard",
+	ignored, err := l.repo.Paths("ls-files", "-z", "--others", "--ignored", "--exclude-standard",
 		"--", ":!"+project.WorktreesName, ":!"+project.StateName+"*")
 	return slices.DeleteFunc(ignored, func(path string) bool { return strings.HasSuffix(path, "/") || !rules.Match(path) }), err
 }
@@ -65,6 +65,7 @@ func (l *launch) furnish(r constitution.Role, included []string) error {
 		}
 	}
 	if setup := l.config.Worktree.Setup; setup != "" {
+		l.tell("Setting up the worktree of %s: %s", r.Name, setup)
 		var out strings.Builder
 		err := run.Cmd{Args: []string{"sh", "-c", setup}, Dir: dir, Stdout: &out, Stderr: &out, Timeout: setupTimeout}.Run()
 		if lines := strings.Split(strings.TrimSpace(out.String()), "\n"); err != nil {

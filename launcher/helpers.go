@@ -64,7 +64,7 @@ func (l *launch) install(from, to string) error {
 func (l *launch) path() (string, error) {
 	bin := filepath.Dir(daemon.Program(l.project))
 	if strings.Contains(bin, ":") { // PATH cannot hold that, so it goes through a link
-		link := filepath.Join(filepath.Dir(l.roster.Socket), "bin")
+		link := binLink(l.roster.Socket)
 		if err := os.Symlink(bin, link); err != nil && !os.IsExist(err) {
 			return "", err
 		}
@@ -72,3 +72,5 @@ func (l *launch) path() (string, error) {
 	}
 	return bin + ":" + os.Getenv("PATH"), nil
 }
+
+func binLink(socket string) string { return filepath.Join(filepath.Dir(socket), "bin") }

@@ -36,12 +36,8 @@ func (l *launch) installHooks() error {
 	if err := os.Chmod(script, 0o700); err != nil {
 		return err
 	}
-	theirs, err := l.repo().Output("rev-parse", "--path-format=absolute", "--git-path", "hooks")
-	if err != nil {
-		return err
-	}
 	names := clientHooks
-	entries, _ := os.ReadDir(theirs) // there may be none
+	entries, _ := os.ReadDir(l.repo.hooksDir) // there may be none
 	for _, e := range entries {
 		if filepath.Ext(e.Name()) == "" {
 			names = append(names, e.Name())
@@ -59,7 +55,7 @@ func (l *launch) installHooks() error {
 // repository, and in no other that an agent's commands may touch.
 func (l *launch) hooksVariable() string {
 	quote := func(s string) string { return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'" }
-	literal := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(l.gitDir)
+	literal := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(l.repo.commonDir)
 	settings := os.Getenv("GIT_CONFIG_PARAMETERS")
 	for _, pattern := range []string{literal, literal + "/worktrees/*"} {
 		settings += " " + quote("includeIf.gitdir:"+pattern+".path") + "=" + quote(l.project.State("gitconfig"))

@@ -11,6 +11,7 @@ import (
 	"swarmforge/handoff"
 	"swarmforge/handoff/ledger"
 	"swarmforge/internal/journal"
+	"swarmforge/internal/project"
 	"swarmforge/internal/run"
 	"swarmforge/internal/tmux"
 	"swarmforge/launcher/daemon"
@@ -74,7 +75,7 @@ func (l *launch) shareEnvironment() error {
 	}
 	var commands []tmux.Command
 	for _, v := range os.Environ() {
-		if name, value, _ := strings.Cut(v, "="); name != "" && !strings.HasPrefix(name, "TMUX") {
+		if name, value, _ := strings.Cut(v, "="); name != "" && !strings.HasPrefix(name, "TMUX") && name != project.EnvRoot && name != project.EnvRole {
 			commands = append(commands, tmux.Command{"set-environment", "-g", "--", name, value})
 		}
 	}
@@ -85,6 +86,7 @@ func (l *launch) shareEnvironment() error {
 // awaitAgents follows the journal until each agent has been seen to run or to fail.
 func (l *launch) awaitAgents(team *handoff.Team, book *ledger.Ledger) error {
 	failures := map[string]string{}
+	delay, _ := StartDelay() // checked already
 	for begun, heard := time.Now(), time.Now(); ; time.Sleep(time.Millisecond + time.Since(begun)/50) {
 		err := book.Follow(l.project, func(e journal.Event) {
 			heard = time.Now()
@@ -101,7 +103,7 @@ func (l *launch) awaitAgents(team *handoff.Team, book *ledger.Ledger) error {
 		if i < 0 {
 			break
 		}
-		if time.Since(heard) > launchPatience {
+		if time.Since(heard) > launchPatience+delay {
 			return fmt.Errorf("%s does not start; see %s", team.Members[i].Name, daemon.LogPath(l.project))
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 
 	"swarmforge/adapters"
 	"swarmforge/constitution"
@@ -62,12 +63,16 @@ func (l *launch) specify(r constitution.Role, path string) error {
 	spec.Env = []string{l.hooksVariable()}
 	spec.Launch = adapters.Launch{
 		Role: r.Name, Title: project.Title(r.Name), Dir: l.dir(r), Root: l.project.Root,
-		GitCommonDir: l.gitDir, GitDir: l.worktreeGitDir(r), StateDir: l.project.State("agents", r.Name),
+		GitCommonDir: l.repo.commonDir, GitDir: l.worktreeGitDir(r), StateDir: l.project.State("agents", r.Name),
 		PromptFile: filepath.Join(state, "rules.md"), Prompt: spec.Launch.Prompt,
 		Args: r.Args, Path: path,
 		Allow: slices.Concat(l.Commands, []string{"git add", "git commit"}, r.Gates.Commands(), r.Allow),
 	}
 	l.roster.Seal(spec)
+	if info, err := os.Stat(l.furnished(r)); err == nil {
+		// An agent whose worktree was made anew still stands in the deleted folder.
+		spec.Setup += "-" + strconv.FormatInt(info.ModTime().UnixNano(), 36)
+	}
 	if err := os.MkdirAll(state, 0o700); err != nil {
 		return err
 	}
@@ -78,11 +83,7 @@ func (l *launch) openMailbox(m *handoff.Member) error {
 	if !m.InRoot() {
 		return m.Mailbox.Make()
 	}
-	head, err := l.repo().Head()
-	if err != nil {
-		return err
-	}
-	return desk.Open(m.Mailbox, head)
+	return desk.Open(m.Mailbox, l.repo.head)
 }
 
 // assignPorts gives each role ten ports of its own, and lets it keep them.

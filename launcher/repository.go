@@ -12,9 +12,14 @@ import (
 	"swarmforge/internal/git"
 	"swarmforge/internal/pathrule"
 	"swarmforge/internal/project"
-	"swarmforge/internal/run"
 	"swarmforge/internal/text"
 )
+
+// OldestGit is the first version of git with all that swarm uses.
+const OldestGit = "2.31"
+
+// ownFolders are the rules that keep the swarm's folders out of git.
+var ownFolders = []string{"/" + project.StateName + "*/", "/" + project.WorktreesName + "/"}
 
 // private are the files that a first commit leaves out: those that usually hold
 // secrets, and installed packages.
@@ -26,61 +31,81 @@ var private = []string{
 	"node_modules/", ".venv/",
 }
 
-func (l *launch) repo() git.Repo { return git.Repo{Dir: l.project.Root} }
+var errNoCommits = errors.New("the repository has no commits, so there is nothing to branch from; make one with\n" +
+	"  git add -A && git commit -m \"First commit\"")
 
-// CheckIdentity refuses a checkout in which git could not commit.
-func CheckIdentity(repo git.Repo) error {
-	if repo.Run("-c", "user.useConfigOnly=true", "var", "GIT_AUTHOR_IDENT") != nil {
+// repository is the main checkout, and what one look at it tells. The paths are
+// empty while the project is no repository.
+type repository struct {
+	git.Repo
+	// ownDir is the checkout's git folder, and commonDir the one that worktrees share.
+	ownDir, commonDir string
+	// hooksDir holds the user's hooks.
+	hooksDir string
+	head     string
+}
+
+// CheckIdentity refuses a project in which git could not commit.
+func CheckIdentity(p project.Project) error {
+	if (git.Repo{Dir: p.Root}).Run("-c", "user.useConfigOnly=true", "var", "GIT_AUTHOR_IDENT") != nil {
 		return errors.New("git has no identity, so agents could not commit; set one with\n" +
 			"  git config --global user.name \"Your Name\"\n  git config --global user.email you@example.com")
 	}
 	return nil
 }
 
-// checkRepository finds the git folders, unless the project is no repository yet.
-func (l *launch) checkRepository() error {
-	if err := CheckIdentity(l.repo()); err != nil {
-		return err
-	}
-	out, err := l.repo().Output("rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir", "--verify", "--quiet", "HEAD")
+// CheckRepository refuses a repository that roles could not branch from. A
+// project that is no repository yet passes, since a start creates one.
+func CheckRepository(p project.Project) error {
+	_, err := readRepository(p)
+	return err
+}
+
+func readRepository(p project.Project) (repository, error) {
+	r := repository{Repo: git.Repo{Dir: p.Root}}
+	out, err := r.Output("rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir",
+		"--git-path", "hooks", "--verify", "--quiet", "HEAD")
 	switch lines := strings.Split(out, "\n"); {
-	case len(lines) < 3 && exists(filepath.Join(l.project.Root, ".git")):
-		return err
-	case len(lines) < 3:
-		return nil
-	case lines[0] != l.project.Root:
-		return fmt.Errorf("%s lies inside the repository %s; move the conf to its top, or run `git init` here", l.project.Root, lines[0])
-	case run.ExitCode(err) == 1 && !exists(launchLock(l.project)):
-		return errors.New("the repository has no commits, so there is nothing to branch from; make one with\n  git add -A && git commit -m \"First commit\"")
-	case err == nil:
-		l.rootGitDir, l.gitDir = lines[1], lines[2]
+	case strings.HasPrefix(out, "--path-format"):
+		return r, errors.New("this git is too old; install " + OldestGit + " or later")
+	case len(lines) < 4 && exists(filepath.Join(p.Root, ".git")):
+		return r, err
+	case len(lines) < 4:
+		return r, nil
+	case lines[0] != p.Root:
+		return r, fmt.Errorf("%s lies inside the repository %s; move the conf to its top, or run `git init` here", p.Root, lines[0])
+	case len(lines) < 5:
+		return r, errNoCommits
+	default:
+		r.ownDir, r.commonDir, r.hooksDir, r.head = lines[1], lines[2], lines[3], lines[4]
+		return r, nil
 	}
-	return nil
 }
 
 // prepareRepository creates the repository if there is none, and keeps the
 // swarm's folders out of it.
 func (l *launch) prepareRepository() (err error) {
-	created := l.gitDir == ""
-	if created {
-		if err := l.repo().Run("init", "--quiet"); err != nil {
+	if l.repo.head != "" {
+		return l.exclude(ownFolders...)
+	}
+	if !exists(filepath.Join(l.project.Root, ".git")) { // else another start came first
+		if err := l.createRepository(); err != nil {
 			return err
 		}
-		if l.rootGitDir, l.gitDir, err = l.repo().Dirs(); err != nil {
-			return err
-		}
 	}
-	if err := l.exclude("/"+project.StateName+"*/", "/"+project.WorktreesName+"/"); err != nil || !created {
-		return err
-	}
-	if _, err := l.repo().Head(); err == nil { // another start came first
-		return nil
-	}
-	return l.firstCommit()
+	l.repo, err = readRepository(l.project)
+	return err
 }
 
-func (l *launch) firstCommit() error {
-	files, err := l.repo().Paths("ls-files", "-z", "--others", "--exclude-standard")
+func (l *launch) createRepository() error {
+	l.repo.commonDir = filepath.Join(l.project.Root, ".git")
+	if err := l.repo.Run("init", "--quiet"); err != nil {
+		return err
+	}
+	if err := l.exclude(ownFolders...); err != nil {
+		return err
+	}
+	files, err := l.repo.Paths("ls-files", "-z", "--others", "--exclude-standard")
 	if err != nil {
 		return err
 	}
@@ -90,7 +115,7 @@ func (l *launch) firstCommit() error {
 	if err := l.exclude(private...); err != nil {
 		return err
 	}
-	if err := l.repo().CommitAll("First commit"); err != nil {
+	if err := l.repo.CommitAll("First commit"); err != nil {
 		return err
 	}
 	l.tell("Created a git repository here, with a first commit.")
@@ -102,7 +127,7 @@ func (l *launch) firstCommit() error {
 
 // exclude adds rules to info/exclude, which unlike .gitignore is not the project's.
 func (l *launch) exclude(rules ...string) error {
-	path := filepath.Join(l.gitDir, "info", "exclude")
+	path := filepath.Join(l.repo.commonDir, "info", "exclude")
 	old, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err

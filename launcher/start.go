@@ -3,9 +3,13 @@
 package launcher
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"swarmforge/constitution"
 	"swarmforge/handoff"
@@ -33,10 +37,11 @@ type launch struct {
 	project project.Project
 	config  *constitution.Config
 	roster  *agent.Roster
-	// gitDir is the repository's shared git folder, and rootGitDir the main checkout's own.
-	gitDir, rootGitDir string
+	repo    repository
 	// changed is set once something is written that a running daemon has not read.
 	changed bool
+	// telling is held while a line goes to Out.
+	telling sync.Mutex
 }
 
 // Start brings a project's swarm in line with its conf, and returns once its
@@ -56,10 +61,13 @@ func Start(p project.Project, o Options) (*handoff.Team, error) {
 	}
 	defer release()
 
-	for _, step := range []func() error{l.prepareRepository, l.prepareWorktrees, l.installHelpers, l.installHooks} {
-		if err := step(); err != nil {
-			return nil, err
-		}
+	if err := l.prepareRepository(); err != nil {
+		return nil, err
+	}
+	var preparing errgroup.Group
+	preparing.Go(l.prepareWorktrees)
+	if err := errors.Join(l.installHelpers(), l.installHooks(), preparing.Wait()); err != nil {
+		return nil, err
 	}
 	team, err := l.record()
 	if err != nil {
@@ -76,6 +84,8 @@ func Start(p project.Project, o Options) (*handoff.Team, error) {
 func launchLock(p project.Project) string { return p.State("launch.lock") }
 
 func (l *launch) tell(format string, args ...any) {
+	l.telling.Lock()
+	defer l.telling.Unlock()
 	fmt.Fprintln(l.Out, text.Plain(fmt.Sprintf(format, args...)))
 }
 

@@ -3,6 +3,7 @@ package launcher
 import (
 	"errors"
 	"os"
+	"path/filepath"
 	"time"
 
 	"swarmforge/handoff/ledger"
@@ -23,6 +24,9 @@ const stopGrace = time.Second
 // branches and mail stay.
 func Stop(p project.Project) error {
 	if _, err := p.Roles(); errors.Is(err, project.ErrNoSwarm) {
+		return err
+	}
+	if err := CheckAlone(p); err != nil {
 		return err
 	}
 	release, err := lock.Take(launchLock(p))
@@ -54,8 +58,8 @@ func Stop(p project.Project) error {
 		roots = nil
 	}
 	server.Kill()
-	if err := os.Remove(server.Socket); err != nil && !os.IsNotExist(err) {
-		return err
+	for _, path := range []string{server.Socket, binLink(server.Socket), filepath.Dir(server.Socket)} {
+		_ = os.Remove(path) // what is left in the way, the next start uses again
 	}
 	_, err = daemon.Alone(p, func() error { return recordStop(p) })
 	return err

@@ -52,7 +52,7 @@ func (l *launch) prepareWorktrees() error {
 }
 
 func (l *launch) branches() ([]string, error) {
-	out, err := l.repo().Output("for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads/"+Branch("*"))
+	out, err := l.repo.Output("for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads/"+Branch("*"))
 	return strings.Split(out, "\n"), err
 }
 
@@ -62,13 +62,13 @@ func (l *launch) addWorktree(r constitution.Role, hasBranch bool) error {
 	if entries, _ := os.ReadDir(dir); len(entries) > 0 {
 		return fmt.Errorf("%s is in the way of the worktree of %s; move it elsewhere", dir, r.Name)
 	}
-	args := []string{"worktree", "add", "--quiet", "-b", branch, dir, "HEAD"}
+	args := []string{"worktree", "add", "--quiet", "-b", branch, dir, l.repo.head}
 	if hasBranch {
 		_ = os.Remove(dir)
-		_ = l.repo().Run("worktree", "remove", "--force", dir) // only git's record of it is left, if that
+		_ = l.repo.Run("worktree", "remove", "--force", dir) // only git's record of it is left, if that
 		args = []string{"worktree", "add", "--quiet", dir, branch}
 	}
-	if err := l.repo().Run(args...); err != nil {
+	if err := l.repo.Run(args...); err != nil {
 		return fmt.Errorf("create the worktree of %s: %w", r.Name, err)
 	}
 	return nil
@@ -76,12 +76,12 @@ func (l *launch) addWorktree(r constitution.Role, hasBranch bool) error {
 
 // reconnect repairs a worktree of a project that was moved or copied.
 func (l *launch) reconnect(r constitution.Role) error {
-	ours := func() bool { return strings.HasPrefix(l.worktreeGitDir(r), l.gitDir+"/") }
+	ours := func() bool { return strings.HasPrefix(l.worktreeGitDir(r), l.repo.commonDir+"/") }
 	if ours() {
 		return nil
 	}
 	if !exists(l.worktreeGitDir(r)) {
-		_ = l.repo().Run("worktree", "repair", l.dir(r)) // judged by its result
+		_ = l.repo.Run("worktree", "repair", l.dir(r)) // judged by its result
 	}
 	if !ours() {
 		return fmt.Errorf("%s is not a worktree of this repository; move it elsewhere", l.dir(r))
@@ -92,7 +92,7 @@ func (l *launch) reconnect(r constitution.Role) error {
 // worktreeGitDir returns the git folder of a role's checkout.
 func (l *launch) worktreeGitDir(r constitution.Role) string {
 	if r.InRoot() {
-		return l.rootGitDir
+		return l.repo.ownDir
 	}
 	link, _ := os.ReadFile(filepath.Join(l.dir(r), ".git"))
 	dir := strings.TrimSuffix(strings.TrimPrefix(string(link), "gitdir: "), "\n")
