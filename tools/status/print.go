@@ -75,3 +75,18 @@ func Age(t, now time.Time) string {
 		return fmt.Sprintf("%dd", int(d.Hours())/24)
 	}
 }
+
+// Amount says in a few characters how large n is: 950, 12.3k, 4.1M.
+func Amount(n int64) string {
+	if n < 1000 {
+		return fmt.Sprint(n)
+	}
+	size, units := float64(n)/1000, "kMGTPE"
+	for size >= 999.5 {
+		size, units = size/1000, units[1:]
+	}
+	if size >= 99.95 {
+		return fmt.Sprintf("%.0f%c", size, units[0])
+	}
+	return fmt.Sprintf("%.1f%c", size, units[0])
+}

@@ -32,11 +32,12 @@ type Daemon struct {
 
 // Role is the state of one agent.
 type Role struct {
-	Name   string    `json:"name"`
-	Agent  string    `json:"agent"`
-	State  string    `json:"state"`
-	Detail string    `json:"detail,omitempty"`
-	Since  time.Time `json:"since,omitzero"`
+	Name     string    `json:"name"`
+	Agent    string    `json:"agent"`
+	State    string    `json:"state"`
+	Activity Activity  `json:"activity"`
+	Detail   string    `json:"detail,omitempty"`
+	Since    time.Time `json:"since,omitzero"`
 	// Tasks names what it has in process; a note without a task is "(note)".
 	Tasks     []string `json:"tasks"`
 	New       int      `json:"new"`
@@ -48,11 +49,19 @@ type Task struct {
 	Name    string    `json:"name"`
 	Started time.Time `json:"started"`
 	// Role has the task, or is the sender of its held mail.
-	Role string `json:"role"`
-	// Stage is queued, working, rework, landing or held.
+	Role   string `json:"role"`
 	Stage  string `json:"stage"`
 	Detail string `json:"detail,omitempty"`
 }
+
+// The stages of a task.
+const (
+	Queued  = "queued"
+	InHand  = "working"
+	Rework  = "rework"
+	Landing = "landing"
+	Held    = "held"
+)
 
 // Read returns the status of a team's swarm.
 func Read(team *handoff.Team, now time.Time) (*Status, error) {
@@ -60,21 +69,28 @@ func Read(team *handoff.Team, now time.Time) (*Status, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := Of(team, l, now)
-	if !daemon.Running(team.Project) {
-		s.withoutDaemon(team)
-	} else {
-		s.Daemon.Running, s.Daemon.PID = true, daemon.PID(team.Project)
-	}
-	return s, nil
+	return Of(team, l, now), nil
 }
 
-// Of returns the status that a ledger shows, which says nothing of whether the
-// daemon runs.
+// Of returns the status that a ledger shows, corrected if no daemon keeps it.
 func Of(team *handoff.Team, l *ledger.Ledger, now time.Time) *Status {
-	s := &Status{Daemon: Daemon{Paused: l.Orders.Paused}, Attention: l.AttentionList(), now: now}
-	tasks := map[string]Task{}
-	for _, m := range team.Members {
+	s := &Status{Daemon: Daemon{Paused: l.Orders.Paused}, Roles: Roles(team, l), Tasks: tasks(team, l), Attention: l.AttentionList(), now: now}
+	if daemon.Running(team.Project) {
+		s.Daemon.Running, s.Daemon.PID = true, daemon.PID(team.Project)
+	} else {
+		s.withoutDaemon(team)
+	}
+	return s
+}
+
+// Roles returns what a ledger shows of each role, in the conf's order.
+func Roles(team *handoff.Team, l *ledger.Ledger) []Role {
+	flagged := map[string]bool{}
+	for _, a := range l.Attention {
+		flagged[a.Role] = true
+	}
+	roles := make([]Role, len(team.Members))
+	for i, m := range team.Members {
 		r := l.Role(m.Name)
 		role := Role{Name: m.Name, Agent: m.Agent, State: cmp.Or(r.State, supervise.Stopped), Detail: r.Detail, Since: r.Since, Tasks: []string{}}
 		for _, mail := range r.Mail {
@@ -84,36 +100,48 @@ func Of(team *handoff.Team, l *ledger.Ledger, now time.Time) *Status {
 			} else {
 				role.New++
 			}
-			if t, stage := l.Tasks[mail.Task], stageOf(mail); t != nil && stage != "" {
-				tasks[mail.Task] = Task{Name: mail.Task, Started: t.Started, Role: m.Name, Stage: stage}
-			}
 		}
 		slices.Sort(role.Tasks)
 		role.Tasks = slices.Compact(role.Tasks)
-		s.Roles = append(s.Roles, role)
+		role.Activity = ActivityOf(role.State, role.InProcess > 0, flagged[m.Name])
+		roles[i] = role
+	}
+	return roles
+}
+
+// tasks returns the open tasks, oldest first. One that is in several places
+// shows at the last of them on the route.
+func tasks(team *handoff.Team, l *ledger.Ledger) []Task {
+	open := make(map[string]Task, len(l.Tasks))
+	for _, m := range team.Members {
+		for _, mail := range l.Role(m.Name).Mail {
+			if t, stage := l.Tasks[mail.Task], stageOf(mail); t != nil && stage != "" {
+				open[mail.Task] = Task{Name: mail.Task, Started: t.Started, Role: m.Name, Stage: stage}
+			}
+		}
 	}
 	for _, h := range l.Held {
 		if t := l.Tasks[h.Task]; t != nil && h.Commit != "" {
-			tasks[h.Task] = Task{Name: h.Task, Started: t.Started, Role: h.From, Stage: "held", Detail: h.Text}
+			open[h.Task] = Task{Name: h.Task, Started: t.Started, Role: h.From, Stage: Held, Detail: h.Text}
 		}
 	}
-	s.Tasks = slices.AppendSeq([]Task{}, maps.Values(tasks))
-	slices.SortFunc(s.Tasks, func(a, b Task) int { return cmp.Or(a.Started.Compare(b.Started), cmp.Compare(a.Name, b.Name)) })
-	return s
+	list := slices.AppendSeq(make([]Task, 0, len(open)), maps.Values(open))
+	slices.SortFunc(list, func(a, b Task) int { return cmp.Or(a.Started.Compare(b.Started), cmp.Compare(a.Name, b.Name)) })
+	return list
 }
 
 func stageOf(m *ledger.Mail) string {
 	switch {
 	case m.Kind == handoff.Final, m.Kind == ledger.KindMerge:
-		return "landing"
+		return Landing
 	case m.Kind == handoff.Rework:
-		return "rework"
+		return Rework
 	case !ledger.IsWork(m.Kind):
 		return ""
 	case m.Taken:
-		return "working"
+		return InHand
 	}
-	return "queued"
+	return Queued
 }
 
 // withoutDaemon corrects what the ledger cannot know when nobody writes it.
@@ -122,7 +150,7 @@ func (s *Status) withoutDaemon(team *handoff.Team) {
 	for i, m := range team.Members {
 		r := &s.Roles[i]
 		if r.State != supervise.Stopped {
-			down, r.State, r.Detail = true, "unknown", ""
+			down, r.State, r.Detail, r.Activity = true, "unknown", "", Blocked
 		}
 		if !m.Mailbox.Shared {
 			names, _ := m.Mailbox.Names(handoff.New) // what cannot be listed is not counted

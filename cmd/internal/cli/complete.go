@@ -1,18 +1,29 @@
 package cli
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/spf13/cobra"
 
+	"swarmforge/handoff"
 	"swarmforge/handoff/ledger"
 )
 
-// roles completes a first argument with the names of the roles.
-func (a *app) roles(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+// roles completes a first argument with the names of the roles, also after a comma.
+func (a *app) roles(_ *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 	team, err := a.team()
 	if err != nil || len(args) > 0 {
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
-	return team.Names(), cobra.ShellCompDirectiveNoFileComp
+	var names []string
+	listed := typed[:strings.LastIndexByte(typed, ',')+1]
+	for _, name := range team.Names() {
+		if !slices.Contains(handoff.SplitList(listed), name) {
+			names = append(names, listed+name)
+		}
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
 }
 
 // tasks completes a first argument with the names of the open tasks.
