@@ -1,0 +1,102 @@
+// Package report writes what a swarm has done as one HTML page, which needs no
+// network and runs no script. Its size does not grow with the history.
+package report
+
+import (
+	_ "embed"
+	"html/template"
+	"io"
+	"path/filepath"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"swarmforge/handoff"
+	"swarmforge/handoff/ledger"
+	"swarmforge/internal/text"
+	"swarmforge/tools/status"
+	"swarmforge/tools/tokens"
+)
+
+//go:embed report.html
+var page string
+
+// Report is all that the page shows.
+type Report struct {
+	Project   string
+	Made      time.Time
+	Attention []ledger.Attention
+	Timeline  Timeline
+
+	Total          tokens.Totals
+	ByRole, ByTask Chart
+	Notices        []string
+
+	// Tasks are the latest, newest first. The counts are of all.
+	Tasks                   []*Task
+	Begun, Landed, Handoffs int
+}
+
+// Options are the circumstances of a report.
+type Options struct {
+	// Since, if set, leaves out what was over before it.
+	Since, Now time.Time
+	Getenv     func(string) string
+}
+
+// Read gathers a team's report.
+func Read(team *handoff.Team, o Options) (*Report, error) {
+	r := &Report{Project: filepath.Base(team.Project.Root), Made: o.Now}
+	var (
+		past    *history
+		used    tokens.Report
+		readers errgroup.Group
+	)
+	readers.Go(func() (err error) {
+		past, err = readHistory(team.Project, o.Since)
+		return err
+	})
+	readers.Go(func() (err error) {
+		used, err = tokens.ForTeam(team, o.Getenv).Count(tokens.Scope{Since: o.Since, Tasks: tokens.AllTasks})
+		return err
+	})
+	present, err := status.Read(team, o.Now)
+	if failure := readers.Wait(); failure != nil {
+		return nil, failure
+	}
+	if err != nil {
+		return nil, err
+	}
+
+	end := past.last
+	if present.Daemon.Running {
+		end = o.Now
+	}
+	r.Attention, r.Timeline = present.Attention, past.timeline(team.Names(), o.Since, end)
+	byTask := used.By(tokens.ByTask)
+	r.Total, r.Notices = used.Total, used.Notices
+	r.ByRole = newChart(used.By(tokens.ByRole), len(team.Members)+1)
+	r.ByTask = newChart(byTask, mostBars)
+	r.addTasks(past, present.Tasks, byTask)
+	return r, r.addCommits(team.Project)
+}
+
+// WriteHTML writes the page.
+func (r *Report) WriteHTML(w io.Writer) error {
+	t, err := template.New("report").Funcs(template.FuncMap{
+		"line":   text.Line,
+		"amount": status.Amount,
+		"length": length,
+		"when":   func(t time.Time) string { return t.In(r.Made.Location()).Format("2 Jan 2006, 15:04") },
+	}).Parse(page)
+	if err != nil {
+		return err
+	}
+	return t.Execute(w, r)
+}
+
+// length says in a few characters how long d is.
+func length(d time.Duration) string {
+	start := time.Unix(0, 0)
+	return status.Age(start, start.Add(d))
+}
