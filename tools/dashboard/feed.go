@@ -1,0 +1,116 @@
+package dashboard
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/fsnotify/fsnotify"
+
+	"swarmforge/handoff"
+	"swarmforge/handoff/ledger"
+	"swarmforge/launcher/daemon"
+	"swarmforge/tools/status"
+)
+
+const (
+	// recheck is how soon a dead daemon is noticed, and any change on a file
+	// system that gives no events.
+	recheck = 2 * time.Second
+	// burst is the least time between two snapshots.
+	burst = 50 * time.Millisecond
+)
+
+// snapshot is the swarm at one moment. Nothing changes it once it is made.
+type snapshot struct {
+	*status.Status
+	team      *handoff.Team
+	questions []ledger.Question
+	// err is why the swarm could not be read any further.
+	err error
+}
+
+// feed follows a swarm's journal.
+type feed struct {
+	team   *handoff.Team
+	ledger *ledger.Ledger
+	now    func() time.Time
+	seen   version
+}
+
+// version differs whenever a snapshot would.
+type version struct {
+	journal, config int64
+	running         bool
+}
+
+func newFeed(team *handoff.Team, now func() time.Time) (f *feed, err error) {
+	f = &feed{team: team, now: now}
+	f.seen = f.version()
+	f.ledger, err = ledger.Read(team.Project)
+	return f, err
+}
+
+func (f *feed) version() version {
+	p := f.team.Project
+	v := version{running: daemon.Running(p)}
+	if info, err := os.Stat(ledger.JournalPath(p)); err == nil {
+		v.journal = info.Size()
+	}
+	if info, err := os.Stat(p.State(handoff.ConfigFile)); err == nil {
+		v.config = info.ModTime().UnixNano()
+	}
+	return v
+}
+
+func (f *feed) snapshot() *snapshot {
+	return &snapshot{Status: status.Of(f.team, f.ledger, f.now()), team: f.team, questions: slices.Clone(f.ledger.Questions)}
+}
+
+// run shows a new snapshot after each change.
+func (f *feed) run(ctx context.Context, show func(*snapshot)) {
+	var events <-chan fsnotify.Event
+	var failures <-chan error
+	if watcher, err := fsnotify.NewWatcher(); err == nil { // without events, recheck is enough
+		defer watcher.Close()
+		_ = watcher.Add(filepath.Dir(ledger.JournalPath(f.team.Project)))
+		events, failures = watcher.Events, watcher.Errors
+	}
+	ticker := time.NewTicker(recheck)
+	defer ticker.Stop()
+	for {
+		if v := f.version(); v != f.seen {
+			err := f.catchUp(v)
+			s := f.snapshot()
+			s.err = err
+			show(s)
+			time.Sleep(burst)
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-events:
+		case <-failures:
+		case <-ticker.C:
+		}
+	}
+}
+
+func (f *feed) catchUp(v version) error {
+	p := f.team.Project
+	if v.config != f.seen.config || v.running != f.seen.running || v.journal < f.seen.journal { // started again, or reset
+		team, err := handoff.LoadTeam(p)
+		if err != nil {
+			return err
+		}
+		l, err := ledger.Read(p)
+		if err != nil {
+			return err
+		}
+		f.team, f.ledger = team, l
+	}
+	f.seen = v
+	return f.ledger.Follow(p, nil)
+}
