@@ -84,7 +84,7 @@ func (o Option) applies(conf []string) bool {
 // Command returns the command that starts the agent, and writes the files that
 // it needs. A conversation with nothing saved is started instead of resumed.
 func (a *Adapter) Command(l Launch) (Command, error) {
-	if l.Conversation != "" && !isID(l.Conversation) {
+	if l.Conversation != "" && !IsID(l.Conversation) {
 		return Command{}, fmt.Errorf("start %s: %q is not a conversation id", a.Name, l.Conversation)
 	}
 	r := &renderer{vars: vars{Launch: l}}

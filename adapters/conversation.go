@@ -38,14 +38,14 @@ func (a *Adapter) ConversationID(getenv func(string) string) string {
 	if a.Conversation.Env == "" {
 		return ""
 	}
-	if id := getenv(a.Conversation.Env); isID(id) {
+	if id := getenv(a.Conversation.Env); IsID(id) {
 		return id
 	}
 	return ""
 }
 
-// isID reports whether id is safe as an argument and in a file name.
-func isID(id string) bool {
+// IsID reports whether id is safe as an argument and in a file name.
+func IsID(id string) bool {
 	const alphabet = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
 	return id != "" && id[0] != '-' && strings.Trim(id, alphabet) == ""
 }

@@ -1,6 +1,11 @@
 package constitution
 
-import "time"
+import (
+	"math"
+	"strconv"
+	"strings"
+	"time"
+)
 
 // Limits bound every wait and retry. None may be negative, and those tagged
 // positive may not be zero.
@@ -64,4 +69,32 @@ func DefaultLimits() Limits {
 		Repeats:       10,
 		Errors:        5,
 	}
+}
+
+// BudgetHeader is the header of mail that sets limits for its task, as in
+// "minutes=30 tool_calls=100 tokens=200000 cost=2.5".
+const BudgetHeader = "budget"
+
+// With returns l with what a BudgetHeader sets. Whatever in it is not a known
+// name with a positive number changes nothing.
+func (l Limits) With(budget string) Limits {
+	for word := range strings.FieldsSeq(strings.ToLower(budget)) {
+		name, number, _ := strings.Cut(word, "=")
+		n, err := strconv.ParseFloat(number, 64)
+		if err != nil || !(n > 0) {
+			continue
+		}
+		whole := math.Ceil(min(n, 1e15))
+		switch name {
+		case "minutes":
+			l.Minutes = int(whole)
+		case "tool_calls":
+			l.ToolCalls = int(whole)
+		case "tokens":
+			l.TaskTokens = int64(whole)
+		case "cost":
+			l.TaskCost = min(n, MaxCost)
+		}
+	}
+	return l
 }

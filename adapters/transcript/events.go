@@ -31,6 +31,8 @@ type Event struct {
 	// arguments, in any order, have the same Identity.
 	Tool     string
 	Identity uint64
+	// Waits is set for a Call that only waits for an earlier one to end.
+	Waits bool
 	// Failed is set for a Result that is an error.
 	Failed bool
 }

@@ -75,6 +75,9 @@ func (f *Follower) scan(log Log, sc scanner) error {
 		if head, ok := f.source.heads.Load(log.Path); ok && !f.wants(head.(Conversation)) {
 			return nil
 		}
+		if f.ids == nil && !f.source.writtenSince(log, f.since) {
+			return nil
+		}
 		c = &Cursor{}
 		f.cursors[log.Path] = c
 	}
@@ -111,7 +114,7 @@ func (f *Follower) events(conversation string, l logLine) (events []Event) {
 			key := xxhash.Sum64String(fmt.Sprint(e.Kind, at.UnixMilli(), cmp.Or(e.ID, fmt.Sprint(l.place, i))))
 			if !f.seen[key] {
 				f.seen[key] = true
-				e.Time, e.Conversation = at, conversation
+				e.Time, e.Conversation, e.Waits = at, conversation, slices.Contains(f.source.spec.Waits, e.Tool)
 				events = append(events, e)
 			}
 		}

@@ -42,6 +42,7 @@ type spec struct {
 	Call      []eventRule `toml:"call"`
 	Result    []eventRule `toml:"result"`
 	RateLimit []eventRule `toml:"rate_limit"`
+	Waits     []string    `toml:"waits"`
 }
 
 // slugRule turns a working folder into the name of its folder of logs.

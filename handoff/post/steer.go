@@ -138,7 +138,7 @@ func (o *Office) retry(_, subject string) (string, error) {
 		}
 	}
 	for _, a := range o.Book.AttentionList() {
-		if a.Role != "" && (subject == "" || a.Task == subject || strings.EqualFold(a.Role, subject)) {
+		if subject == "" || a.Task == subject || strings.EqualFold(a.Role, subject) {
 			for _, again := range o.Retriers {
 				if did := again(a); did != "" {
 					said = append(said, did)

@@ -180,10 +180,20 @@ func testRealCLI(t *testing.T, cli string, d drive, sqlite string) {
 		}
 	}(Query{Roles: slices.Clone(q.Roles)})
 	must(t, say(d.start, "WORK"))
-	id = check("a conversation").Latest["coder"]
-	q.Roles[0].Conversations = []string{id}
+	check("a conversation")
 	source, err := transcript.Load(cli, logs)
 	must(t, err)
+	active := func(since time.Time) []transcript.Conversation {
+		list, err := source.Active(box.Project, since)
+		must(t, err)
+		return list
+	}
+	held := active(time.Time{})
+	if len(held) != 1 || len(active(time.Now().Add(time.Second))) > 0 {
+		t.Fatalf("one conversation should be active, and only until now: %+v", held)
+	}
+	id = held[0].ID
+	q.Roles[0].Conversations = []string{id}
 	follower := source.Follow(box.Project, id, time.Time{})
 	checkCalls(t, follower, d)
 
@@ -191,7 +201,7 @@ func testRealCLI(t *testing.T, cli string, d drive, sqlite string) {
 	check("resuming")
 	if d.fork != nil {
 		must(t, say(d.fork, "elsewhere"))
-		if check("a fork").Latest["coder"] == id {
+		if check("a fork"); len(active(time.Time{})) != 2 {
 			t.Error("the fork is not a conversation of its own")
 		}
 	}

@@ -34,7 +34,7 @@ func (c *Counter) refresh(roles []Role) (notices []string, err error) {
 		if c.sources[agent] == nil {
 			c.sources[agent], err = transcript.Load(agent, c.opts.Logs)
 			if errors.Is(err, transcript.ErrUnknown) {
-				notices = append(notices, "not counted: "+err.Error())
+				notices = append(notices, NotCounted+err.Error())
 				continue
 			} else if err != nil {
 				return nil, err
@@ -67,7 +67,7 @@ type reader struct {
 func (r *reader) run() error {
 	logs, err := r.source.Find(r.folders)
 	if err != nil {
-		r.notices = append(r.notices, "not counted: "+err.Error())
+		r.notices = append(r.notices, NotCounted+err.Error())
 	}
 	known := r.ledger.progress(r.agent, r.source.Fingerprint(), logs).Cursors
 	cursors := make([]*transcript.Cursor, len(logs))
@@ -142,10 +142,10 @@ func (r *reader) read(log transcript.Log, cursor *transcript.Cursor, wanted tran
 	defer r.mu.Unlock()
 	r.ledger.dirty = r.ledger.dirty || *cursor != before
 	if err != nil {
-		r.notices = append(r.notices, "not counted: "+err.Error())
+		r.notices = append(r.notices, NotCounted+err.Error())
 	}
 	if cursor.Skipped > 0 {
-		r.notices = append(r.notices, fmt.Sprintf("not counted: %d lines of %s, each over the limit of %d MB",
+		r.notices = append(r.notices, fmt.Sprintf(NotCounted+"%d lines of %s, each over the limit of %d MB",
 			cursor.Skipped, log.Path, transcript.MaxLine>>20))
 	}
 }

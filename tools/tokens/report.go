@@ -97,12 +97,14 @@ func (d Dimension) field(k *Key) *string {
 	return nil
 }
 
+// NotCounted begins each notice of use that a Report lacks.
+const NotCounted = "not counted: "
+
 // Report is the answer to a Query.
 type Report struct {
 	Total Totals
-	// Latest holds the id of the conversation that each role began last,
-	// subagents aside, for following it when its id is not otherwise known.
-	Latest map[string]string
+	// Unpriced names the models that have no known price.
+	Unpriced []string
 	// Notices say what could not be counted or priced, and what to do about it.
 	// They are safe to print.
 	Notices []string
@@ -111,8 +113,8 @@ type Report struct {
 	cells []Row
 }
 
-func newReport(roles []Role, cells []Row, conversations []conversation, bills []bill, notices []string) Report {
-	r := Report{cells: cells, Latest: map[string]string{}}
+func newReport(roles []Role, cells []Row, notices []string) Report {
+	r := Report{cells: cells}
 	for _, role := range roles {
 		r.roles = append(r.roles, role.Name)
 	}
@@ -123,17 +125,11 @@ func newReport(roles []Role, cells []Row, conversations []conversation, bills []
 			unpriced[cmp.Or(c.Model, none)] = true
 		}
 	}
-	if len(unpriced) > 0 {
-		notices = append(notices, "no price for "+text.List(slices.Sorted(maps.Keys(unpriced)), 5)+"; add one under [prices] in swarmforge.toml")
+	if r.Unpriced = slices.Sorted(maps.Keys(unpriced)); len(unpriced) > 0 {
+		notices = append(notices, "no price for "+text.List(r.Unpriced, 5)+"; add one under [prices] in swarmforge.toml")
 	}
 	for _, notice := range notices {
 		r.Notices = append(r.Notices, text.Line(notice))
-	}
-	latest := map[string]*conversation{}
-	for i, b := range bills {
-		if c, old := &conversations[i], latest[b.role]; b.role != "" && c.Parent == "" && (old == nil || c.Started.After(old.Started)) {
-			latest[b.role], r.Latest[b.role] = c, c.ID
-		}
 	}
 	return r
 }

@@ -101,5 +101,5 @@ func (c *Counter) Count(q Query) (Report, error) {
 		c.ledger.forget()
 		return Report{}, err
 	}
-	return newReport(q.Roles, c.tally.rows(), c.ledger.Conversations, bills, append(notices, more...)), nil
+	return newReport(q.Roles, c.tally.rows(), append(notices, more...)), nil
 }
