@@ -7,9 +7,11 @@ import "strings"
 const (
 	questionRows, menuRows = 3, 10
 
-	askedAtCursor Pattern = `(?i)^\W*\? |\?\W*$|\b(password|passphrase|passcode|pin|token|choice|select|choose)\b.*:$|\[[^]]*\] ?:$`
+	askedAtCursor Pattern = `(?i)^\W*\? |\?\W*$|\b(password|passphrase|passcode|pin|token|choice|select|choose)\b.*:$|\w{3}.*\[[^]]*\] ?:$`
 	askedNearby   Pattern = `(?i)\by(es)? ?[/,|] ?no?\b|\(y\)es|\[y\]es|\b(press|hit) (enter|return|any key)\b|\b(are you sure|allow once)\b|--more--|^\(END\)`
-	menuNearby    Pattern = `(?i)^[\s│┃]*[❯›>●→▶*] +\(?\d+[.)] |\benter (to )?(select|confirm|accept|continue)\b|↑/?↓|\barrow keys\b|` +
+	// answered takes in all up to the last yes-or-no question that has its answer.
+	answered   Pattern = `(?i)\A(?s:.*)\by(es)? ?[/,|] ?no?[\])?:> ]+(y|yes|n|no)\n`
+	menuNearby Pattern = `(?i)^[\s│┃]*[❯›>●→▶*] +\(?\d+[.)] |\benter (to )?(select|confirm|accept|continue)\b|↑/?↓|\barrow keys\b|` +
 		`\b(do you (want|trust|wish)|would you like|allow|approve)\b.*\?\W*\n+\W*(\d[.)]|yes\b|no\b)`
 )
 
@@ -50,7 +52,8 @@ func ShowsQuestion(s Screen) bool {
 				count--
 			}
 		}
-		return join(rows[y:])
+		past, _ := answered.find(join(rows[y:]))
+		return join(rows[y:])[len(past):]
 	}
 	return askedAtCursor.matches(CursorLine(s)) || askedNearby.matches(near(questionRows)) || menuNearby.matches(near(menuRows))
 }
