@@ -1,4 +1,4 @@
-// Package proc finds and ends the processes that an agent left behind.
+// Package proc observes an agent's processes, and ends those that it left behind.
 package proc
 
 import (
@@ -38,6 +38,19 @@ func marked(environ []byte, marks []string) bool {
 		}
 	}
 	return true
+}
+
+// EndFamily ends a Family, and whatever its members start as they end.
+func EndFamily(grace time.Duration, roots []int, marks ...string) {
+	const generations = 5
+	for range generations {
+		family := Family(roots, marks...)
+		if len(family) == 0 {
+			return
+		}
+		End(family, grace)
+		roots = nil // their numbers may be reused
+	}
 }
 
 // End asks processes to end, kills those that are left after grace, and

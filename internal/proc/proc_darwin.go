@@ -6,7 +6,11 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-const zombie = 5 // SZOMB in sys/proc.h
+const (
+	zombie     = 5 // SZOMB in sys/proc.h
+	getTermios = unix.TIOCGETA
+	countInput = 0x4004667f // FIONREAD in sys/filio.h
+)
 
 // Alive reports whether the process exists and is not a zombie.
 func Alive(pid int) bool {
@@ -14,9 +18,8 @@ func Alive(pid int) bool {
 	return err == nil && info.Proc.P_stat != zombie
 }
 
-// Waiting reports whether a process is known to be blocked at its prompt. macOS
-// does not tell that without cgo.
-func Waiting(int) bool { return false }
+// ActivityOf returns Hidden: macOS does not tell without cgo.
+func ActivityOf(int) Activity { return Hidden }
 
 // Mentions reports whether the process's command line contains s.
 func Mentions(pid int, s string) bool { return bytes.Contains(environ(pid), []byte(s)) }

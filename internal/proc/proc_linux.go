@@ -6,7 +6,11 @@ import (
 	"os"
 	"strconv"
 	"strings"
+
+	"golang.org/x/sys/unix"
 )
+
+const getTermios, countInput = unix.TCGETS, unix.TIOCINQ
 
 // Alive reports whether the process exists and is not a zombie.
 func Alive(pid int) bool {
@@ -14,28 +18,33 @@ func Alive(pid int) bool {
 	return state != "" && state != "Z"
 }
 
-// Waiting reports whether a process and all its descendants are blocked on
-// something other than a timer, as a program at its prompt is.
-func Waiting(pid int) bool {
+// ActivityOf returns the most telling activity among a process's threads and
+// its descendants'.
+func ActivityOf(pid int) Activity {
 	tasks := fmt.Sprintf("/proc/%d/task/", pid)
 	threads, err := os.ReadDir(tasks)
 	if err != nil {
-		return false
+		return Running // it has just ended, and its parent goes on
 	}
+	most := Waiting
 	for _, thread := range threads {
 		dir := tasks + thread.Name()
-		wchan, _ := os.ReadFile(dir + "/wchan")
-		if state, _ := stat(dir); state != "S" || len(threads) == 1 && bytes.Contains(wchan, []byte("nanosleep")) {
-			return false
+		if state, _ := stat(dir); state != "S" && state != "Z" {
+			return Running
+		}
+		switch call, _ := os.ReadFile(dir + "/wchan"); {
+		case string(call) == "wait_woken", string(call) == "n_tty_read":
+			most = max(most, Reading)
+		case len(threads) == 1 && bytes.Contains(call, []byte("nanosleep")):
+			most = max(most, Sleeping)
 		}
 		children, _ := os.ReadFile(dir + "/children")
 		for child := range strings.FieldsSeq(string(children)) {
-			if n, _ := strconv.Atoi(child); !Waiting(n) {
-				return false
-			}
+			n, _ := strconv.Atoi(child)
+			most = max(most, ActivityOf(n))
 		}
 	}
-	return true
+	return most
 }
 
 // Mentions reports whether the process's command line contains s.

@@ -19,6 +19,9 @@ const patience = 20 * time.Second
 // ErrGone is wrapped by errors that mean the connection is lost.
 var ErrGone = errors.New("tmux does not answer")
 
+// ErrNoTarget is wrapped by errors that mean a pane or session does not exist.
+var ErrNoTarget = errors.New("tmux: can't find")
+
 // Control is a control-mode client, which reaches the server some twenty times
 // faster than running tmux. It is for one goroutine.
 type Control struct {
@@ -34,6 +37,16 @@ type Control struct {
 type reply struct {
 	text   string
 	failed bool
+}
+
+func (r reply) err() error {
+	message := strings.TrimSpace(r.text)
+	for _, missing := range []string{"can't find ", "no such "} {
+		if what, ok := strings.CutPrefix(message, missing); ok {
+			return fmt.Errorf("%w %s", ErrNoTarget, what)
+		}
+	}
+	return errors.New("tmux: " + message)
 }
 
 // Connect attaches a control client to a session of its own, which runs
@@ -109,7 +122,7 @@ func (c *Control) Run(commands ...Command) (string, error) {
 			case r.text == marker+"\n":
 				return out.String(), failures
 			case r.failed:
-				failures = errors.Join(failures, errors.New("tmux: "+strings.TrimSpace(r.text)))
+				failures = errors.Join(failures, r.err())
 			default:
 				out.WriteString(r.text)
 			}

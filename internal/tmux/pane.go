@@ -10,6 +10,7 @@ import (
 // Pane is one pane as the server last described it.
 type Pane struct {
 	ID, Session string
+	TTY         string
 	PID         int
 	Dead        bool
 	// Status is a dead pane's exit status; 128 and more for a signal. It is -1
@@ -23,7 +24,7 @@ type Pane struct {
 // Panes lists every pane, with the values of some user options. The values
 // must not hold tabs or line breaks.
 func Panes(r Runner, options ...string) ([]Pane, error) {
-	format := "#{pane_id}\t#{session_name}\t#{pane_pid}\t#{pane_dead}\t#{pane_dead_status}\t#{pane_dead_signal}\t#{window_activity}"
+	format := "#{pane_id}\t#{session_name}\t#{pane_pid}\t#{pane_dead}\t#{pane_dead_status}\t#{pane_dead_signal}\t#{window_activity}\t#{pane_tty}"
 	for _, o := range options {
 		format += "\t#{" + o + "}"
 	}
@@ -31,10 +32,10 @@ func Panes(r Runner, options ...string) ([]Pane, error) {
 	var panes []Pane
 	for line := range strings.Lines(out) {
 		f := strings.Split(strings.TrimSuffix(line, "\n"), "\t")
-		if len(f) != 7+len(options) {
+		if len(f) != 8+len(options) {
 			continue
 		}
-		p := Pane{ID: f[0], Session: f[1], PID: number(f[2]), Dead: f[3] == "1", Status: -1, Options: f[7:]}
+		p := Pane{ID: f[0], Session: f[1], PID: number(f[2]), Dead: f[3] == "1", Status: -1, TTY: f[7], Options: f[8:]}
 		p.Activity = time.Unix(int64(number(f[6])), 0)
 		switch {
 		case f[4] != "":

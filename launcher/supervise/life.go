@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"swarmforge/adapters"
 	"swarmforge/handoff/post"
 	"swarmforge/internal/text"
 	"swarmforge/internal/tmux"
@@ -28,51 +29,86 @@ const (
 type life struct {
 	started time.Time
 	alive   time.Time // when it was last seen so
-	// launching is set until a new process is seen to run; waiting is set if it
-	// was blocked at the last look.
-	launching, waiting bool
-
+	// unlisted is set while the watcher's pane is older than the process.
+	unlisted bool
+	// launching is set until a new process is seen to run.
+	launching bool
 	// mourned is set once the present death is accounted for.
 	mourned bool
-	crashes []time.Time
 	// due is when to start it, if that has been decided.
 	due time.Time
-	// anew is set if that start is for another task.
-	anew bool
-	// ending is closed when what is left of the last process is gone.
+	// gone is set if the last process is known to have left nothing behind, and
+	// ending is closed when that has been seen to.
+	gone   bool
 	ending chan struct{}
+
+	record
 }
+
+// record is what earlier crashes mean for the next start.
+type record struct {
+	crashes []time.Time
+	// streak counts the crashes since the agent last took mail or ran for long.
+	streak int
+	// stillborn counts the starts in a row that died before the agent was ready.
+	stillborn int
+}
+
+func (r *record) forgive() { *r = record{} }
+
+// crash notes a crash after a run of this length, and returns the back-off.
+func (r *record) crash(now time.Time, ran time.Duration) time.Duration {
+	r.crashes = append(slices.DeleteFunc(r.crashes, func(t time.Time) bool { return now.Sub(t) > crashWindow }), now)
+	if ran >= healthy {
+		r.streak = 0
+	}
+	r.streak++
+	const unit = 125 * time.Millisecond
+	return min(unit<<min(r.streak-1, 8)-unit, healthy)
+}
+
+func (w *watcher) running() bool { return w.pane.ID != "" && !w.pane.Dead }
 
 // found takes note of the agent's pane, which is zero if it has none.
 func (w *watcher) found(p agent.Pane) {
-	if p.ID != "" && w.sight.at.IsZero() && !w.life.launching { // an earlier daemon started it
-		w.sight.prompt = parsePrompt(p.Prompt)
-		w.sight.due = true
-		w.life.mourned = p.Dead && slices.Contains([]string{Stopped, Crashed}, w.book.Role(w.member.Name).State)
-	}
-	if w.pane = p; p.ID != "" && !p.Dead {
+	w.pane, w.life.unlisted = p, false
+	if w.life.alive.IsZero() {
+		w.adopt()
+	} else if w.running() {
 		w.life.alive = w.now()
 	}
 }
 
+// adopt takes over from an earlier daemon, by what the pane and the ledger say.
+func (w *watcher) adopt() {
+	l, r := &w.life, w.book.Role(w.member.Name)
+	l.alive = w.now()
+	l.gone = w.pane.ID == "" && (r.State == "" || r.State == Stopped && r.Detail != quit)
+	l.mourned = w.pane.Dead && (r.State == Stopped || r.State == Crashed)
+	if r.Detail == Launching && !w.running() { // it was being replaced, so it has not quit
+		l.due = w.now()
+	}
+	w.sight.prompt, w.sight.due = parsePrompt(w.pane.Prompt), true
+}
+
 // keepAlive starts the agent if that is called for, and reports whether it runs.
 func (w *watcher) keepAlive(in post.Inbox) (bool, error) {
-	l, now := &w.life, w.now()
+	l := &w.life
 	if l.due.IsZero() {
-		if w.pane.ID != "" && !w.pane.Dead || l.launching && w.listed.IsZero() {
-			return !w.listed.IsZero(), nil
+		if l.unlisted || w.running() {
+			return !l.unlisted, nil
 		}
-		if err := w.mourn(); err != nil || w.pane.Dead && !l.mourned {
+		if known, err := w.mourn(); !known {
 			return false, err
 		}
 		if l.due.IsZero() && !w.needed(in) {
 			return false, nil
 		}
 		if l.due.IsZero() {
-			l.due = now
+			l.due = w.now()
 		}
 	}
-	if wait := max(l.due.Sub(now), w.nextStart.Sub(now)); wait > 0 {
+	if wait := max(l.due.Sub(w.now()), w.nextStart.Sub(w.now())); wait > 0 {
 		w.within(wait)
 		return false, nil
 	}
@@ -85,64 +121,72 @@ func (w *watcher) keepAlive(in post.Inbox) (bool, error) {
 // needed reports whether an agent that is not running should be started now.
 func (w *watcher) needed(in post.Inbox) bool {
 	r := w.book.Role(w.member.Name)
-	engaged := in.Next != nil || in.Holding != nil
-	halted := w.halted()
+	wanted := (in.Next != nil || in.Holding != nil) && !w.halted()
 	switch {
 	case r.State == Crashed && strings.HasPrefix(r.Detail, downPrefix):
 		w.attend(in, "keeps crashing, and is "+r.Detail, "restart")
 		return false
 	case r.State == Stopped && r.Detail == quit:
-		if in.Latest.After(r.Since.Add(-2*pulse)) && in.Latest.After(w.life.started) && !halted {
+		// Mail may have come between the exit and our noticing it.
+		if wanted && in.Latest.After(r.Since.Add(-2*pulse)) && in.Latest.After(w.life.started) {
 			return true
 		}
-		if engaged && !halted {
+		if wanted {
 			w.attend(in, "was quit with work unfinished", "restart")
+		} else {
+			w.rest(quit)
 		}
 		return false
-	case w.member.Lazy && (!engaged || halted):
-		w.setState(Stopped, Lazy)
+	case w.member.Lazy && !wanted:
+		w.rest(Lazy)
 		return false
 	}
 	return true
 }
 
-// mourn accounts for a dead pane: a quit, or a crash that earns a restart.
-func (w *watcher) mourn() error {
+// rest records that the agent is stopped, and that nothing is wrong with that.
+func (w *watcher) rest(why string) {
+	w.setState(Stopped, why)
+	w.book.Clear(attentionKey(w.member.Name))
+}
+
+// mourn accounts for an agent that is not running: it has quit, or crashed and
+// earned a restart. It reports false if that is not yet known.
+func (w *watcher) mourn() (bool, error) {
 	l := &w.life
-	if !w.pane.Dead || l.mourned {
-		return nil
-	}
-	if w.pane.Status < 0 && w.now().Sub(l.alive) < 2*pulse {
+	switch {
+	case w.pane.ID == "" && l.launching:
+		w.crashed("its pane was closed as it started")
+		return true, nil
+	case w.pane.ID == "" || l.mourned:
+		return true, nil
+	case w.pane.Status < 0 && w.now().Sub(l.alive) < 2*pulse:
 		// tmux 3.3a can miss an exit until another child of its own ends.
 		_, err := w.tmux.Run(tmux.Command{"run-shell", "-b", "true"})
-		w.relist()
-		return err
+		w.listWithin(soon / 5)
+		return false, err
+	case !l.launching && (w.pane.Status == 0 || w.pane.Status == interrupted):
+		l.mourned = true
+		w.rest(quit)
+		return true, nil
 	}
 	output, err := tmux.LastOutput(w.tmux, w.pane.ID, 5)
 	if err != nil {
-		return err
-	}
-	if !l.launching && (w.pane.Status == 0 || w.pane.Status == interrupted) {
-		l.mourned = true
-		w.setState(Stopped, quit)
-		w.book.Clear(attentionKey(w.member.Name))
-		return nil
+		return false, w.lost(err)
 	}
 	w.crashed(fmt.Sprintf("exit status %d; last output: %s", w.pane.Status, text.Cut(text.Line(output), 600)))
-	return nil
+	return true, nil
 }
 
 func (w *watcher) crashed(how string) {
 	l, now := &w.life, w.now()
-	l.mourned, l.launching, l.due = true, false, time.Time{}
-	l.crashes = append(slices.DeleteFunc(l.crashes, func(t time.Time) bool { return now.Sub(t) > crashWindow }), now)
+	if l.stillborn++; !l.launching && w.sight.state != adapters.Starting {
+		l.stillborn = 0
+	}
+	l.mourned, l.launching = true, false
+	l.due = now.Add(l.crash(now, now.Sub(l.started)))
 	if len(l.crashes) >= w.member.Limits.Crashes {
-		w.setState(Crashed, downPrefix+how)
-		return
+		l.due, how = time.Time{}, downPrefix+how
 	}
 	w.setState(Crashed, how)
-	l.due = now
-	if now.Sub(l.started) < healthy {
-		l.due = now.Add(min(125*time.Millisecond<<min(len(l.crashes)-1, 8), healthy) - 125*time.Millisecond)
-	}
 }

@@ -19,8 +19,14 @@ var (
 // emptyPrompt is what a program's cursor line looks like when it waits for
 // input. It serves where no adapter can read the screen.
 type emptyPrompt struct {
-	Learned bool   `json:"learned"`
-	Line    string `json:"line"`
+	// Needless is set once the adapter has read the screen. From then on, a
+	// screen that it does not know is some panel of the CLI, and not a prompt.
+	Needless bool `json:"needless,omitempty"`
+	// Learned is set if the rest is, and Sure if the program waited for input at it.
+	Learned bool `json:"learned,omitempty"`
+	Sure    bool `json:"sure,omitempty"`
+
+	Line string `json:"line"`
 	// Lead is the part of Line before the cursor; the rest may be a placeholder.
 	Lead string `json:"lead"`
 }
@@ -32,7 +38,7 @@ func promptOn(s adapters.Screen) emptyPrompt {
 	if len(lead) < s.Width {
 		lead = lead[:min(s.CursorX, len(lead))]
 	}
-	return emptyPrompt{true, shape(line), shape(string(lead))}
+	return emptyPrompt{Learned: true, Line: shape(line), Lead: shape(string(lead))}
 }
 
 // shape leaves out of a line what changes from one prompt to the next.
@@ -56,10 +62,16 @@ func (p emptyPrompt) yieldsTo(shown emptyPrompt, still bool) bool {
 	switch {
 	case !p.Learned:
 		return true
-	case !still || shown == p || invitation().MatchString(p.Lead):
+	case !still || p.Sure || p.is(shown) || invitation().MatchString(p.Lead):
+		return false
+	case p.Lead != "" && strings.HasPrefix(shown.Lead, p.Lead):
 		return false
 	}
 	return invitation().MatchString(shown.Lead) || shown.Line == ""
+}
+
+func (p emptyPrompt) is(shown emptyPrompt) bool {
+	return p.Learned && p.Line == shown.Line && p.Lead == shown.Lead
 }
 
 // read tells a screen's state by its cursor line.
@@ -74,7 +86,7 @@ func (p emptyPrompt) read(s adapters.Screen, still bool, wakeText string) adapte
 		return adapters.Reading{State: adapters.Busy}
 	case adapters.ShowsQuestion(s):
 		return adapters.Reading{State: adapters.Dialog, Detail: adapters.CursorLine(s)}
-	case p.Learned && shown == p:
+	case p.is(shown):
 		return adapters.Reading{State: adapters.Idle}
 	case p.Learned && typedAfter && p.Lead != "":
 		return adapters.Reading{State: adapters.Drafting, Draft: draft}

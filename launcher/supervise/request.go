@@ -22,8 +22,7 @@ const (
 func (s *Supervisor) handleRequests() {
 	post.Handle(s.office, OpLaunch, post.PersonOnly, func(string, struct{}) (string, error) { return "", s.launch() })
 	post.Handle(s.office, OpRestart, post.PersonOnly, s.each(func(w *watcher) string {
-		w.life.crashes = nil
-		w.replace(false)
+		w.revive()
 		return "Restarting " + w.member.Name + "."
 	}))
 	s.office.Retriers = append(s.office.Retriers, func(a ledger.Attention) string {
@@ -62,9 +61,14 @@ func (s *Supervisor) launch() error {
 		return err
 	}
 	for _, w := range s.watchers {
-		if (w.pane.ID == "" || w.pane.Dead) && !w.member.Lazy {
-			w.life.crashes = nil
-			w.replace(false)
+		switch {
+		case w.running():
+		case w.member.Lazy:
+			w.life.forgive()
+			w.life.mourned = true
+			w.rest(Lazy)
+		default:
+			w.revive()
 		}
 	}
 	_, err := s.Step()
@@ -75,11 +79,10 @@ func (s *Supervisor) launch() error {
 func (w *watcher) nudge() string {
 	name := w.member.Name
 	w.call.owe(w.now())
-	w.sight.limitedUntil, w.sight.due = w.now(), true
+	w.sight.limit.until, w.sight.due = w.now(), true
 	switch state := w.sight.state; {
-	case w.pane.ID == "" || w.pane.Dead:
-		w.life.crashes = nil
-		w.replace(false)
+	case !w.running():
+		w.revive()
 		return "Starting " + name + "."
 	case w.halted():
 		return name + " is woken when the swarm goes on; see `swarm status`."
@@ -93,11 +96,10 @@ func (w *watcher) nudge() string {
 // could. The agent keeps its conversation and its work.
 func (s *Supervisor) Interrupt(role string) bool {
 	w, err := s.watcher(role)
-	if err != nil || s.tmux == nil || w.adapter.Interrupt() == "" {
+	if err != nil || s.tmux == nil || !w.running() || w.adapter.Interrupt() == "" {
 		return false
 	}
-	w.sight.due = true
-	if w.look(s.office.Inbox(role), true) != nil || w.sight.state != adapters.Busy {
+	if w.look(s.office.Inbox(role)) != nil || w.sight.state != adapters.Busy {
 		return false
 	}
 	return s.tmux.Paste(w.pane.ID, w.adapter.Interrupt()) == nil

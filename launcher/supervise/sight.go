@@ -11,15 +11,10 @@ import (
 	"swarmforge/internal/proc"
 	"swarmforge/internal/text"
 	"swarmforge/internal/tmux"
-	"swarmforge/launcher/agent"
 )
 
-const (
-	// quiet is how long a screen that is not understood must stand still.
-	quiet = 300 * time.Millisecond
-	// slowStart is how long a program may take to show that it waits for input.
-	slowStart = 3 * time.Second
-)
+// slowStart is how long a program may take to show that it waits for input.
+const slowStart = 3 * time.Second
 
 // sight is what an agent's screen has shown.
 type sight struct {
@@ -30,63 +25,75 @@ type sight struct {
 	ours bool
 	// guessed is set if the state comes from the learned prompt, not the adapter.
 	guessed bool
+	limit   rateLimit
 
 	at     time.Time // of the last look
 	due    bool      // the next step must look
 	screen adapters.Screen
-	// changed is when anything last changed; progressed leaves out clocks and spinners.
+	// changed is when the screen last did. progressed is when its words did,
+	// which leaves out clocks and spinners.
 	changed, progressed time.Time
 	words               uint64
 
-	limit        string // the rate limit's message
-	limitedUntil time.Time
-
 	prompt emptyPrompt
-	// proved is set once the agent has taken mail, and known once its adapter has
-	// read its screen. Either ends the learning.
-	proved, known bool
+	// activity is the program's at the last look that asked, and ran is when
+	// it was last seen running.
+	activity proc.Activity
+	ran      time.Time
 }
 
-// look reads the screen if it may have changed, or if a wake depends on it.
-func (w *watcher) look(in post.Inbox, wanted bool) error {
+// rateLimit is a provider's refusal, and when to try again.
+type rateLimit struct {
+	message string
+	until   time.Time
+}
+
+// shouldLook reports whether the screen may have changed, or a wake depends on it.
+func (w *watcher) shouldLook(in post.Inbox) bool {
 	now, s := w.now(), &w.sight
-	age := now.Sub(s.at)
+	age, wanted := now.Sub(s.at), w.call.reason(in) != "" && !w.halted()
+	switch {
+	case s.due, w.life.launching, w.call.finishing(now), age >= w.pace && w.pace > 0:
+		return true
+	case wanted && s.state == adapters.Idle && w.call.attempts == 0:
+		return true
+	case wanted:
+		return age >= soon
+	}
 	// tmux tells when a pane last printed only to the second.
 	printed := !w.pane.Activity.Before(s.at.Truncate(time.Second))
-	settling := s.guessed && s.state == adapters.Busy && (in.Holding == nil || age > time.Second)
-	if settling {
-		w.within(soon)
-	}
-	switch {
-	case s.due, w.life.launching, w.call.unsent && now.Sub(w.call.last) < settle && age >= soon/10:
-	case wanted && (s.state == adapters.Idle && w.call.attempts == 0 || age >= soon):
-	case settling && age >= soon, printed && age >= pulse, s.state == adapters.Starting && age >= pulse:
-	default:
-		return nil
-	}
+	return age >= pulse*9/10 && (printed || s.state == adapters.Starting || s.state == adapters.Busy)
+}
 
-	captured, err := tmux.Capture(w.tmux, w.pane.ID)
-	if err != nil {
-		w.relist() // the pane may be gone
-		return err
-	}
-	screen := adapters.Screen{
-		Text: captured.Text, Title: captured.Title, PID: w.pane.PID,
-		CursorX: captured.CursorX, CursorY: captured.CursorY, Width: captured.Width, Height: captured.Height,
-	}
-	s.see(screen, now)
-	r := w.read(screen, now)
-	if w.life.launching && !w.launched(r.State, now) {
-		return nil
-	}
-	s.guessed = r.State == adapters.Unknown || r.State == adapters.Starting && now.Sub(s.changed) > 2*slowStart
-	s.known = s.known || r.State == adapters.Idle
-	if s.guessed {
-		if r, err = w.guess(now); err != nil {
-			return err
+// look reads the agent's screen.
+func (w *watcher) look(in post.Inbox) error {
+	now, s := w.now(), &w.sight
+	was := s.activity
+	// Before the screen, so that what a waiting program has printed is on it.
+	if s.activity = proc.Hidden; w.life.launching || !s.prompt.Needless {
+		if s.activity = proc.ActivityOf(w.pane.PID); s.activity == proc.Running {
+			s.ran = now
 		}
 	}
-	w.note(r, now)
+	c, err := tmux.Capture(w.tmux, w.pane.ID)
+	if err != nil {
+		return w.lost(err)
+	}
+	s.see(adapters.Screen{Text: c.Text, Title: c.Title, PID: w.pane.PID, CursorX: c.CursorX, CursorY: c.CursorY, Width: c.Width, Height: c.Height}, now)
+
+	r := w.read(now)
+	if w.life.launching && !w.launched(r.State, was, now) {
+		return nil
+	}
+	if s.guessed = s.baffles(r.State, now); s.guessed {
+		r, err = w.guess(in, now)
+	} else if r.State == adapters.Idle || r.State == adapters.Busy {
+		err = w.learn(emptyPrompt{Needless: true})
+	}
+	if err != nil {
+		return w.lost(err)
+	}
+	s.note(r, now, w.wakeText(), w.member.Limits.RateLimitWait.Duration)
 	return nil
 }
 
@@ -109,34 +116,35 @@ func (s *sight) see(screen adapters.Screen, now time.Time) {
 }
 
 // read asks the adapter, and lets the CLI's own signal overrule an idle look.
-func (w *watcher) read(screen adapters.Screen, now time.Time) adapters.Reading {
-	r := w.adapter.Read(screen, now)
+func (w *watcher) read(now time.Time) adapters.Reading {
+	role := w.book.Role(w.member.Name)
+	if w.sight.state == "" && role.State == string(adapters.RateLimited) {
+		now = role.Since // "in 20 minutes" counts from when an earlier daemon saw it
+	}
+	r := w.adapter.Read(w.sight.screen, now)
 	if r.State == adapters.Idle || r.State == adapters.Unknown {
 		launch := w.spec.Launch
-		launch.Conversation = w.book.Role(w.member.Name).Conversation.ID
+		launch.Conversation = role.Conversation.ID
 		if signal, ok := w.adapter.Signal(w.pane.PID, launch); ok && (signal == adapters.Busy || signal == adapters.Dialog) {
-			r.State, w.sight.due = signal, true // the signal may change with no output
+			r.State, w.pace = signal, pulse // the signal may change with no output
 		}
 	}
 	return r
 }
 
 // launched reports whether a new agent is seen to run, rather than to be on its
-// way to an early exit.
-func (w *watcher) launched(state adapters.State, now time.Time) bool {
-	l := &w.life
-	age := now.Sub(l.started)
-	if !proc.Alive(w.pane.PID) {
-		w.relist()
+// way to an early exit. was is its activity at the look before.
+func (w *watcher) launched(state adapters.State, was proc.Activity, now time.Time) bool {
+	l, s := &w.life, &w.sight
+	switch age := now.Sub(l.started); {
+	case !proc.Alive(w.pane.PID):
+		w.listWithin(soon / 10)
 		return false
-	}
-	waiting := proc.Waiting(w.pane.PID)
-	switch {
 	case state != adapters.Starting && state != adapters.Unknown:
-	case waiting && l.waiting && w.sight.changed.Before(now):
+	case s.activity == proc.Reading:
+	case s.activity == proc.Waiting && was == proc.Waiting && s.changed.Before(now):
 	case age > slowStart:
 	default:
-		l.waiting = waiting
 		w.within(min(age/8+2*time.Millisecond, soon))
 		return false
 	}
@@ -144,27 +152,9 @@ func (w *watcher) launched(state adapters.State, now time.Time) bool {
 	return true
 }
 
-// guess reads a screen by the prompt that was learned from it.
-func (w *watcher) guess(now time.Time) (adapters.Reading, error) {
-	s := &w.sight
-	still := now.Sub(s.changed) >= quiet
-	if shown := promptOn(s.screen); !s.proved && !s.known && !w.call.unsent && s.prompt.yieldsTo(shown, still) && !adapters.ShowsQuestion(s.screen) {
-		typed, err := tmux.LastTyped(w.tmux, w.pane.Session)
-		if err == nil && typed.Before(s.changed.Add(-time.Second)) {
-			s.prompt = shown
-			_, err = w.tmux.Run(agent.NotePrompt(w.pane.ID, shown.String()))
-		}
-		if err != nil {
-			return adapters.Reading{}, err
-		}
-	}
-	return s.prompt.read(s.screen, still, w.office.Team.Config.WakeText()), nil
-}
-
 // note keeps a reading.
-func (w *watcher) note(r adapters.Reading, now time.Time) {
-	s := &w.sight
-	s.ours = r.State == adapters.Drafting && squeeze(r.Draft) == squeeze(w.office.Team.Config.WakeText())
+func (s *sight) note(r adapters.Reading, now time.Time, wakeText string, limitWait time.Duration) {
+	s.ours = r.State == adapters.Drafting && squeeze(r.Draft) == squeeze(wakeText)
 	if r.State != s.state {
 		s.state, s.since, s.progressed = r.State, now, now
 	}
@@ -173,15 +163,12 @@ func (w *watcher) note(r adapters.Reading, now time.Time) {
 	case r.State == adapters.Dialog && s.detail == "":
 		s.detail = "a question"
 	case r.State == adapters.Idle:
-		s.limitedUntil = time.Time{}
-	case r.State == adapters.RateLimited && s.limitedUntil.IsZero():
-		s.limitedUntil = now.Add(w.member.Limits.RateLimitWait.Duration)
-		if !r.ResetAt.IsZero() && r.Detail != s.limit { // else it is the message of the last limit
-			s.limitedUntil = r.ResetAt
-		}
-		s.limit = r.Detail
-		if r := w.book.Role(w.member.Name); len(r.Mail) > 0 && !w.call.owed {
-			w.call.owed, w.call.owedSince = true, now
+		s.limit = rateLimit{}
+	// The same words again name no new time: "resets at 3pm" would mean tomorrow.
+	case r.State == adapters.RateLimited && (r.Detail != s.limit.message || s.limit.until.IsZero()):
+		s.limit = rateLimit{r.Detail, r.ResetAt}
+		if r.ResetAt.IsZero() {
+			s.limit.until = now.Add(limitWait)
 		}
 	}
 }

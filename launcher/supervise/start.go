@@ -17,92 +17,111 @@ import (
 	"swarmforge/launcher/agent"
 )
 
-// replace has the agent ended and started again; anew is for another task.
-func (w *watcher) replace(anew bool) {
-	w.life.due, w.life.anew = w.now(), anew
+// maxStillborn is how often an agent may die while resuming a conversation
+// before the conversation is taken for the cause.
+const maxStillborn = 3
+
+// replace has the agent ended and started again.
+func (w *watcher) replace() {
+	w.life.due = w.now()
 	w.setState(string(adapters.Starting), Launching)
 	w.within(0)
+}
+
+// revive is replace at the person's word, which sets earlier crashes aside.
+func (w *watcher) revive() {
+	w.life.forgive()
+	w.replace()
 }
 
 // cleared ends whatever is left of the role's last agent, without keeping other
 // roles waiting, and reports whether that is done.
 func (w *watcher) cleared() bool {
 	l := &w.life
-	if w.pane.ID == "" && w.book.Role(w.member.Name).Conversation.Under == "" { // it has never run
+	if l.gone {
 		return true
 	}
 	if l.ending == nil {
+		// First, so that a daemon which takes over does not think the agent quit.
+		if w.running() && w.book.Commit() != nil {
+			return false // the engine reports it
+		}
 		l.ending = make(chan struct{})
 		go func(roots []int, done chan struct{}) {
-			proc.End(proc.Family(roots, agent.Marks(w.spec.Launch.Root, w.member.Name)...), grace)
+			proc.EndFamily(grace, roots, agent.Marks(w.spec.Launch.Root, w.member.Name)...)
 			close(done)
 			w.poke()
 		}(livePID(w.pane), l.ending)
 	}
 	select {
 	case <-l.ending:
-		l.ending = nil
 		return true
 	default:
 		return false
 	}
 }
 
+// start runs the agent. If work waits, the wake is its first message.
 func (w *watcher) start(in post.Inbox) error {
-	now := w.now()
+	now, name := w.now(), w.member.Name
 	start := w.conversation(in)
-	w.sight, w.call = sight{state: adapters.Starting}, call{}
-	w.life = life{started: now, alive: now, launching: true, crashes: w.life.crashes}
+	w.sight, w.call = sight{state: adapters.Starting, since: now, progressed: now}, call{}
+	w.life = life{started: now, alive: now, unlisted: true, launching: true, record: w.life.record}
 	w.nextStart = now.Add(w.startGap)
-	if in.Holding != nil && in.Stuck.Text == "" && !w.book.Waits(w.member.Name) {
+	w.listWithin(0)
+	w.setState(string(adapters.Starting), Launching)
+	w.book.Clear(attentionKey(name))
+
+	if in.Holding != nil && !w.waitsOnPerson(in) {
 		w.call.owe(now)
 	}
-	if why := w.call.reason(in); why != "" && !w.halted() && w.adapter.TakesFirstMessage() {
-		start.FirstMessage = w.office.Team.Config.WakeText()
-		w.call.placed(now, why, true)
+	why := w.call.reason(in)
+	if why != "" && !w.halted() {
+		start.FirstMessage = w.wakeText()
 	}
-
-	w.setState(string(adapters.Starting), Launching)
-	w.book.Clear(attentionKey(w.member.Name))
-	started := journal.Event{Type: journal.Started, Role: w.member.Name, ID: start.Conversation, Kind: w.member.Agent}
-	w.book.Add(started.With(ledger.Details{Under: w.spec.Rules, Resumed: start.Resume}))
-	w.relist()
-	cmd, err := w.roster.Command(w.member.Name, start)
-	if err == nil {
-		err = w.checkFolder()
-	}
-	if err == nil {
-		_, err = w.tmux.Run(w.spec.Spawn(cmd, w.pane.ID, w.sessions[project.Session(w.member.Name)]))
-	}
-	if err != nil && !errors.Is(err, tmux.ErrGone) {
+	cmd, err := w.spawn(start)
+	switch {
+	case errors.Is(err, tmux.ErrGone), errors.Is(err, tmux.ErrNoTarget):
+		w.life.launching = false // no fault of the agent: the next listing starts it
+		return w.lost(err)
+	case err != nil:
 		w.crashed(text.Line(err.Error()))
 		return nil
 	}
-	return err
+	if cmd.Prompted && start.FirstMessage != "" {
+		w.call.placed(now, why, true)
+		w.call.byArgument = true
+	}
+	started := journal.Event{Type: journal.Started, Role: name, ID: cmd.Conversation, Kind: w.member.Agent}
+	w.book.Add(started.With(ledger.Details{Under: w.spec.Rules, Resumed: cmd.Resumed}))
+	return nil
 }
 
-// checkFolder keeps tmux from starting an agent in the home folder instead.
-func (w *watcher) checkFolder() error {
+func (w *watcher) spawn(start agent.Start) (adapters.Command, error) {
+	// tmux would start the agent in the home folder instead.
 	if _, err := os.Stat(w.member.Dir); err != nil {
-		return fmt.Errorf("%s is gone; run `swarm` to restore it", w.member.Dir)
+		return adapters.Command{}, fmt.Errorf("%s is gone; run `swarm` to restore it", w.member.Dir)
 	}
-	return nil
+	cmd, err := w.roster.Command(w.member.Name, start)
+	if err == nil {
+		_, err = w.tmux.Run(w.spec.Spawn(cmd, w.pane.ID, w.sessions[project.Session(w.member.Name)]))
+	}
+	return cmd, err
 }
 
 // conversation picks the conversation to start in: the one that has worked on
 // the task at hand, else the last one, else a new one.
 func (w *watcher) conversation(in post.Inbox) agent.Start {
-	r := w.book.Role(w.member.Name)
-	c := r.Conversation
-	if w.stale(in) || w.life.anew {
+	c := w.book.Role(w.member.Name).Conversation
+	if w.stale(in) {
 		c = ledger.Conversation{}
-		if in.Next != nil && w.book.Tasks[in.Next.Task] != nil {
-			c = w.book.Tasks[in.Next.Task].Conversations[w.member.Name]
+		if task := w.book.Tasks[in.Next.Task]; task != nil {
+			c = task.Conversations[w.member.Name]
 		}
 	}
 	start := agent.Start{ID: uuid()}
 	switch {
-	case c.ID != "" && c.Under == w.spec.Rules && w.adapter.CanResume():
+	case c.ID != "" && c.Under == w.spec.Rules && w.adapter.CanResume() && w.life.stillborn <= maxStillborn:
 		start.Conversation, start.Resume = c.ID, true
 	case w.adapter.PicksID():
 		start.Conversation = start.ID

@@ -39,7 +39,8 @@ type Supervisor struct {
 
 	tmux     *tmux.Control
 	sessions map[string]bool
-	listed   time.Time
+	// nextList is when the panes are listed again.
+	nextList time.Time
 	watchers []*watcher
 	// startGap is the least time between two starts, and nextStart the earliest next.
 	startGap  time.Duration
@@ -106,12 +107,12 @@ func (s *Supervisor) step() (time.Duration, error) {
 			return pulse, fmt.Errorf("start tmux: %w", err)
 		}
 	}
-	if s.now().Sub(s.listed) >= pulse {
+	if !s.now().Before(s.nextList) {
 		if err := s.list(); err != nil {
 			return pulse, err
 		}
 	}
-	wait := s.listed.Add(pulse).Sub(s.now())
+	wait := pulse
 	var failures error
 	for _, w := range s.watchers {
 		w.again = pulse
@@ -121,10 +122,7 @@ func (s *Supervisor) step() (time.Duration, error) {
 		}
 		wait, failures = min(wait, w.again), errors.Join(failures, err)
 	}
-	if s.listed.IsZero() {
-		wait = min(wait, time.Millisecond)
-	}
-	return wait, failures
+	return min(wait, max(s.nextList.Sub(s.now()), 0)), failures
 }
 
 func (s *Supervisor) connect() (err error) {
@@ -134,29 +132,36 @@ func (s *Supervisor) connect() (err error) {
 	if s.tmux, err = (tmux.Server{Socket: s.roster.Socket}).Connect(ControlSession, "tail", "-f", s.log); err != nil {
 		return err
 	}
-	s.relist()
+	s.listWithin(0)
+	for _, w := range s.watchers {
+		w.life.launching = false // if its pane is gone, the server is to blame
+	}
 	if s.Connected != nil {
 		s.Connected(s.tmux)
 	}
 	return nil
 }
 
-// relist has the next step list the panes, however recent the last list is.
-func (s *Supervisor) relist() { s.listed = time.Time{} }
+// listWithin brings the next listing of the panes forward.
+func (s *Supervisor) listWithin(d time.Duration) {
+	if t := s.now().Add(d); t.Before(s.nextList) {
+		s.nextList = t
+	}
+}
 
 func (s *Supervisor) list() error {
 	panes, sessions, err := agent.Panes(s.tmux)
 	if err != nil {
 		return err
 	}
-	s.sessions, s.listed = sessions, s.now()
+	s.sessions, s.nextList = sessions, s.now().Add(pulse)
 	for _, w := range s.watchers {
 		w.found(panes[w.member.Name])
 		delete(panes, w.member.Name)
 	}
 	for role, pane := range panes { // no longer in the conf
-		family := proc.Family(livePID(pane), agent.Marks(s.office.Team.Project.Root, role)...)
-		go proc.End(family, grace)
+		// The family is found first, while its parent still lives.
+		go proc.End(proc.Family(livePID(pane), agent.Marks(s.office.Team.Project.Root, role)...), grace)
 		if _, err := s.tmux.Run(tmux.Command{"kill-session", "-t", pane.ID}); err != nil {
 			return err
 		}

@@ -1,6 +1,7 @@
 package supervise
 
 import (
+	"errors"
 	"time"
 
 	"swarmforge/adapters"
@@ -8,6 +9,7 @@ import (
 	"swarmforge/handoff/ledger"
 	"swarmforge/handoff/post"
 	"swarmforge/internal/journal"
+	"swarmforge/internal/proc"
 	"swarmforge/internal/tmux"
 	"swarmforge/launcher/agent"
 )
@@ -37,81 +39,81 @@ type watcher struct {
 	life  life
 	sight sight
 	call  call
-	// again is how soon this watcher wants its next step.
-	again time.Duration
+	// again is how soon this watcher wants its next step. pace, if set, is how
+	// soon after the last look it wants another.
+	again, pace time.Duration
 }
 
 func (w *watcher) within(d time.Duration) { w.again = min(w.again, max(d, time.Millisecond)) }
 
 func (w *watcher) step() error {
-	began, in := w.now(), w.office.Inbox(w.member.Name)
+	in := w.office.Inbox(w.member.Name)
 	if running, err := w.keepAlive(in); !running || err != nil {
 		return err
 	}
-	w.call.update(in, w.sight.state)
-	wanted := w.call.reason(in) != ""
-	if err := w.look(in, wanted); err != nil || w.life.launching {
-		return err
+	w.call.update(in, w.sight.state, w.now())
+	looked := w.shouldLook(in)
+	if looked {
+		w.pace = 0
+		if err := w.look(in); err != nil || w.life.launching || w.life.unlisted {
+			return err
+		}
 	}
-
-	s := situation{
-		now: w.now(), limits: w.member.Limits, inbox: in, sight: w.sight, call: w.call,
-		halted: w.halted(), waiting: in.Stuck.Text != "" || w.book.Waits(w.member.Name),
-		outdated: w.outdated(in), stale: w.stale(in), submitDelay: w.adapter.SubmitDelay(),
-	}
-	d := decide(s)
-	w.setState(string(w.sight.state), w.sight.detail)
+	d := decide(w.situation(in))
+	w.reportState()
 	w.attend(in, d.trouble, d.remedy)
-	if d.again > 0 {
-		w.within(d.again)
+	for _, wait := range []time.Duration{d.again, w.pace} {
+		if wait > 0 {
+			w.within(wait)
+		}
 	}
-	if d.act == nothing {
+	if now := w.now(); w.call.finishing(now) {
+		w.within(min(now.Sub(w.call.last)/2, soon))
+	}
+	switch {
+	case d.act == nothing:
 		return nil
-	}
-	// What the person has just typed may not be drawn yet.
-	typed, err := tmux.LastTyped(w.tmux, w.pane.Session)
-	if err != nil || s.now.Sub(typed) < 3*time.Second || d.why == reminder && s.now.Sub(typed) < s.limits.RemindAfter.Duration {
-		return err
-	}
-	if w.sight.at.Before(began) { // never act on an earlier step's look
+	case !looked: // never act on an earlier step's look
 		w.sight.due = true
 		w.within(0)
 		return nil
 	}
-	switch d.act {
-	case wake:
-		return w.wake(d.why)
-	case submit:
-		w.call.submitted(s.now)
-		w.within(soon)
-		return w.tmux.Paste(w.pane.ID, "\r")
-	}
-	w.replace(d.act == renew)
-	return nil
+	return w.lost(w.perform(d))
 }
 
-// wake types the wake text. On a screen that is not understood it leaves out
-// the CR, which follows once the text is seen to stand alone in the prompt.
-func (w *watcher) wake(why string) error {
-	keys, submitted := w.adapter.Wake(w.office.Team.Config.WakeText())
-	if w.sight.guessed && submitted {
-		keys, submitted = keys[:len(keys)-1], false
+func (w *watcher) situation(in post.Inbox) situation {
+	s := situation{
+		now: w.now(), limits: w.member.Limits, inbox: in, sight: w.sight, call: w.call,
+		halted: w.halted(), waiting: w.waitsOnPerson(in), outdated: w.outdated(in), stale: w.stale(in),
 	}
-	if err := w.tmux.Paste(w.pane.ID, keys); err != nil {
-		return err
+	if w.sight.ours && !proc.TerminalAt(w.pane.TTY).Cooked {
+		s.submitDelay = w.adapter.SubmitDelay()
 	}
-	w.call.placed(w.now(), why, submitted)
-	w.sight.limitedUntil = time.Time{}
-	w.within(10 * time.Millisecond)
-	w.book.Add(journal.Event{Type: journal.Woke, Role: w.member.Name, Kind: why})
-	return nil
+	return s
 }
+
+// lost turns the failure of a command on a pane that was closed meanwhile into
+// a new listing.
+func (w *watcher) lost(err error) error {
+	if errors.Is(err, tmux.ErrNoTarget) {
+		w.life.unlisted = true
+		w.listWithin(0)
+		return nil
+	}
+	return err
+}
+
+func (w *watcher) wakeText() string { return w.office.Team.Config.WakeText() }
 
 func (w *watcher) halted() bool { return w.book.Orders.Halts(w.member.Name) }
 
+func (w *watcher) waitsOnPerson(in post.Inbox) bool {
+	return in.Stuck.Text != "" || w.book.Waits(w.member.Name)
+}
+
 func (w *watcher) pickedUp() {
-	w.call = call{}
-	w.sight.proved, w.sight.limitedUntil, w.sight.limit = true, time.Time{}, ""
+	w.call.answered()
+	w.sight.limit, w.life.streak, w.life.stillborn = rateLimit{}, 0, 0
 }
 
 // outdated reports whether the agent runs on an older conf or older rules. New
@@ -126,6 +128,21 @@ func (w *watcher) stale(in post.Inbox) bool {
 		return false
 	}
 	return !w.book.Role(w.member.Name).MayContinue(in.Next.Task)
+}
+
+// reportState journals what the screen shows, once that has lasted. A state that
+// only passes, such as the draft that a wake makes, is no news.
+func (w *watcher) reportState() {
+	const lasting = 250 * time.Millisecond
+	r, s := w.book.Role(w.member.Name), &w.sight
+	left := lasting - s.at.Sub(s.since)
+	switch {
+	case r.State == string(s.state) && (r.Detail == s.detail || shape(r.Detail) == shape(s.detail)):
+	case left <= 0, r.Detail == Launching, r.State == Stopped, r.State == Crashed:
+		w.setState(string(s.state), s.detail)
+	case w.pace == 0 || left < w.pace:
+		w.pace = left
+	}
 }
 
 func (w *watcher) setState(state, detail string) {
