@@ -1,0 +1,104 @@
+package learn
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"swarmforge/internal/text"
+)
+
+// WholePlan stands for every phase of a plan.
+const WholePlan = -1
+
+// A retrospective's text is carried into the next phase, so its lists are short.
+const (
+	shownItems = 5
+	itemWidth  = 160
+)
+
+// Retrospective looks back on a phase or a plan.
+type Retrospective struct {
+	Plan  string `json:"plan"`
+	Phase int    `json:"phase"`
+	Figures
+	Failed       []string       `json:"failed,omitempty"`
+	GateFailures map[string]int `json:"gate_failures,omitempty"`
+	SentBack     []Rework       `json:"sent_back,omitempty"`
+	Lessons      []string       `json:"lessons,omitempty"`
+}
+
+// Rework is one time that a task was sent back.
+type Rework struct {
+	Task   string `json:"task"`
+	Reason string `json:"reason"`
+}
+
+// Review sums up the outcomes of a plan's phase. It calls lessons for what was
+// learnt during each task.
+func Review(outcomes []Outcome, plan string, phase int, lessons func(task string) []string) Retrospective {
+	tasks := slices.DeleteFunc(Tasks(outcomes), func(o Outcome) bool {
+		return o.Plan != plan || phase != WholePlan && o.Phase != phase
+	})
+	r := Retrospective{Plan: plan, Phase: phase, Figures: figures(tasks), GateFailures: map[string]int{}}
+	for _, t := range tasks {
+		if !t.Success {
+			r.Failed = append(r.Failed, t.Task)
+		}
+		for gate, n := range t.GateFailures {
+			r.GateFailures[gate] += n
+		}
+		for _, reason := range t.Reworks {
+			r.SentBack = append(r.SentBack, Rework{t.Task, reason})
+		}
+		r.Lessons = append(r.Lessons, lessons(t.Task)...)
+	}
+	return r
+}
+
+func (r Retrospective) String() string {
+	var b strings.Builder
+	b.WriteString("RETROSPECTIVE of " + text.Line(r.Plan))
+	if r.Phase != WholePlan {
+		fmt.Fprintf(&b, ", phase %d", r.Phase)
+	}
+	fmt.Fprintf(&b, ": %d of %d tasks succeeded, %d at first pass; median %s", r.Succeeded, r.Tasks, r.FirstPass, r.median())
+	if r.TokenSamples > 0 {
+		fmt.Fprintf(&b, "; %d tokens a task", r.MeanTokens)
+	}
+	if r.CostSamples > 0 {
+		fmt.Fprintf(&b, "; $%.2f a task", r.MeanCost)
+	}
+	b.WriteString("\n")
+	var gates, sentBack []string
+	for _, gate := range mostFirst(r.GateFailures) {
+		gates = append(gates, fmt.Sprintf("%s ×%d", gate, r.GateFailures[gate]))
+	}
+	for _, rework := range r.SentBack {
+		sentBack = append(sentBack, rework.Task+": "+rework.Reason)
+	}
+	inline(&b, "Failed", r.Failed)
+	inline(&b, "Refused by", gates)
+	bullets(&b, "Sent back", sentBack)
+	bullets(&b, "Lessons", r.Lessons)
+	return b.String()
+}
+
+func inline(b *strings.Builder, label string, items []string) {
+	if len(items) > 0 {
+		fmt.Fprintf(b, "%s: %s\n", label, text.Line(text.List(items, shownItems)))
+	}
+}
+
+func bullets(b *strings.Builder, label string, items []string) {
+	if len(items) > 0 {
+		fmt.Fprintf(b, "%s:\n", label)
+	}
+	for i, item := range items {
+		if i == shownItems {
+			fmt.Fprintf(b, "- and %d more\n", len(items)-i)
+			break
+		}
+		fmt.Fprintf(b, "- %s\n", text.Cut(text.Line(item), itemWidth))
+	}
+}

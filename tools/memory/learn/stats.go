@@ -1,0 +1,114 @@
+package learn
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"swarmforge/internal/text"
+)
+
+// Figures sums up some outcomes. Means of tokens and cost are over the tasks
+// for which they are known.
+type Figures struct {
+	Tasks         int     `json:"tasks"`
+	Succeeded     int     `json:"succeeded"`
+	FirstPass     int     `json:"first_pass"`
+	MedianSeconds float64 `json:"median_seconds"`
+	MeanTokens    int64   `json:"mean_tokens"`
+	TokenSamples  int     `json:"token_samples"`
+	MeanCost      float64 `json:"mean_cost"`
+	CostSamples   int     `json:"cost_samples"`
+}
+
+func figures(outcomes []Outcome) Figures {
+	f := Figures{Tasks: len(outcomes)}
+	var seconds []float64
+	for _, o := range outcomes {
+		f.Succeeded += count(o.Success)
+		f.FirstPass += count(o.FirstPass())
+		f.TokenSamples += count(o.Tokens > 0)
+		f.CostSamples += count(o.Cost > 0)
+		f.MeanTokens += o.Tokens
+		f.MeanCost += o.Cost
+		seconds = append(seconds, o.Duration.Seconds())
+	}
+	f.MeanTokens /= int64(max(f.TokenSamples, 1))
+	f.MeanCost /= float64(max(f.CostSamples, 1))
+	if n := len(seconds); n > 0 {
+		slices.Sort(seconds)
+		f.MedianSeconds = (seconds[(n-1)/2] + seconds[n/2]) / 2
+	}
+	return f
+}
+
+func count(yes bool) int {
+	if yes {
+		return 1
+	}
+	return 0
+}
+
+func (f Figures) median() time.Duration {
+	return time.Duration(f.MedianSeconds * float64(time.Second)).Round(time.Second)
+}
+
+// sampled shows a mean, with its sample size if that is not every task.
+func (f Figures) sampled(mean string, samples int) string {
+	switch samples {
+	case 0:
+		return "-"
+	case f.Tasks:
+		return mean
+	}
+	return fmt.Sprintf("%s (n=%d)", mean, samples)
+}
+
+// Row is the figures of one role on one CLI and model.
+type Row struct {
+	Role  string `json:"role"`
+	Agent string `json:"agent"`
+	Model string `json:"model"`
+	Figures
+}
+
+// Table is what `swarm stats` shows.
+type Table []Row
+
+// Stats returns a row for each role, CLI and model that have worked together.
+func Stats(outcomes []Outcome) Table {
+	groups := map[Row][]Outcome{}
+	for _, o := range outcomes {
+		key := Row{Role: o.Role, Agent: o.Agent, Model: o.Model}
+		groups[key] = append(groups[key], o)
+	}
+	table := Table{}
+	for row, group := range groups {
+		row.Figures = figures(group)
+		table = append(table, row)
+	}
+	slices.SortFunc(table, func(a, b Row) int {
+		return cmp.Or(strings.Compare(a.Role, b.Role), strings.Compare(a.Agent, b.Agent), strings.Compare(a.Model, b.Model))
+	})
+	return table
+}
+
+func (t Table) String() string {
+	if len(t) == 0 {
+		return "No task has finished yet.\n"
+	}
+	var b strings.Builder
+	w := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(w, "ROLE\tCLI\tMODEL\tTASKS\tFIRST PASS\tMEDIAN TIME\tTOKENS/TASK\tCOST/TASK")
+	for _, r := range t {
+		fmt.Fprintf(w, "%s\t%s\t%s\t%d\t%.0f%%\t%s\t%s\t%s\n",
+			text.Line(r.Role), text.Line(r.Agent), cmp.Or(text.Line(r.Model), "-"), r.Tasks,
+			100*float64(r.FirstPass)/float64(r.Tasks), r.median(),
+			r.sampled(fmt.Sprint(r.MeanTokens), r.TokenSamples), r.sampled(fmt.Sprintf("$%.2f", r.MeanCost), r.CostSamples))
+	}
+	w.Flush()
+	return b.String()
+}
