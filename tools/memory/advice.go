@@ -16,7 +16,7 @@ import (
 // The advice file holds what readers need of the outcomes, so that they never
 // read the journal.
 const (
-	adviceFile   = ".swarmforge/memory-advice"
+	adviceFile   = ".swarmforge/memory-advice-1"
 	adviceFormat = "swarm advice 1"
 	lessonKey    = "lesson " // and an id: its multiplier
 	roleKey      = "role "   // and a name: its reminder
@@ -37,7 +37,7 @@ func (w Writer) Learn(outcomes []learn.Outcome, now time.Time) error {
 	file := filepath.Join(w.Root, adviceFile)
 	err := os.MkdirAll(filepath.Dir(file), 0o700)
 	if err == nil {
-		err = durable.WriteCache(file, table.New(adviceFormat, records).Bytes())
+		err = durable.WriteFile(file, table.New(adviceFormat, records).Bytes())
 	}
 	if err != nil {
 		return fmt.Errorf("save what was learnt: %w", err)

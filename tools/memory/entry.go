@@ -1,9 +1,9 @@
 // Package memory keeps what a swarm has decided and learnt, and finds the part
 // that bears on a question or a task.
 //
-// The store is Markdown, and is the only truth. Each file has an index named
-// for its content, so an index is either right or not found, and a reader that
-// finds none indexes that one file for itself.
+// The store is Markdown, and is the only truth. An index is named for the size
+// and time of the files that it covers, so it is either right or not found, and a
+// reader that finds none indexes those files for itself.
 package memory
 
 import (
@@ -53,9 +53,8 @@ type Entry struct {
 	Date     time.Time `json:"date,omitzero"` // stored to the day
 }
 
-// Check returns why an entry would be refused, or nil. secrets must return an
-// error for text that holds a secret.
-func (e Entry) Check(secrets func(string) error) error {
+// Check returns why an entry cannot be stored, or nil.
+func (e Entry) Check() error {
 	switch size := len(e.Question) + len(e.Text); {
 	case strings.TrimSpace(e.Text) == "":
 		return errors.New("remember: the text is empty; say what to keep")
@@ -64,11 +63,16 @@ func (e Entry) Check(secrets func(string) error) error {
 	case e.Kind != "" && !slices.Contains(Kinds(), e.Kind):
 		return fmt.Errorf("remember: %q is not a kind of entry; use one of %v", e.Kind, Kinds())
 	}
-	if err := secrets(strings.Join(append([]string{e.Question, e.Text, e.Role, e.Task}, e.Files...), "\n")); err != nil {
-		return fmt.Errorf("remember: %w", err)
-	}
 	return nil
 }
+
+// Words returns all that the entry says, for a search for secrets.
+func (e Entry) Words() string {
+	return strings.Join(append([]string{e.Question, e.Text, e.Role, e.Task}, e.Files...), "\n")
+}
+
+// Key returns the id under which the entry will be stored.
+func (e Entry) Key() string { return e.normal().ID }
 
 // String returns the entry on one line, as `swarm recall` shows it.
 func (e Entry) String() string {

@@ -1,7 +1,6 @@
 package memory
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -17,20 +16,13 @@ import (
 	"swarmforge/tools/memory/learn"
 )
 
-var errSecret = errors.New("holds a secret")
-
 type project struct {
 	*testing.T
 	Writer
 }
 
 func newProject(t *testing.T) project {
-	return project{t, Writer{t.TempDir(), func(s string) error {
-		if strings.Contains(s, "hunter2") {
-			return errSecret
-		}
-		return nil
-	}}}
+	return project{t, Writer{t.TempDir()}}
 }
 
 func (p project) must(err error) {
@@ -51,6 +43,7 @@ func (p project) open() *Store {
 	p.Helper()
 	s, err := Open(p.Root)
 	p.must(err)
+	p.Cleanup(s.Close)
 	return s
 }
 
@@ -79,8 +72,7 @@ func utf16(s string) string {
 func TestAddRefusesAndMerges(t *testing.T) {
 	p := newProject(t)
 	for _, bad := range []Entry{
-		{Text: " "}, {Text: "it is hunter2"}, {Question: "hunter2?", Text: "no"},
-		{Text: strings.Repeat("x", MaxText+1)}, {Text: "x", Kind: "rumour"},
+		{Text: " "}, {Text: strings.Repeat("x", MaxText+1)}, {Text: "x", Kind: "rumour"},
 	} {
 		if _, err := p.Add(Entry{Text: "fine"}, bad); err == nil {
 			t.Errorf("stored %.40v", bad)
@@ -135,7 +127,7 @@ func TestAddIndexesOneFile(t *testing.T) {
 	before := p.open()
 	p.add(Entry{Text: "last"})
 	for i, seg := range p.open().segments {
-		if !seg.saved || (seg.name != before.segments[i].name) != (i == 2) {
+		if !seg.saved || (seg.name != before.segments[i].name) != (i == 1) {
 			t.Errorf("file %d: index %s was %s", i, seg.name, before.segments[i].name)
 		}
 	}
@@ -214,7 +206,7 @@ func FuzzMarkdown(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, s string) {
-		index(s)
+		newIndexer().addFile(s)
 		want := Entry{Text: s, Task: s, Files: []string{"a b", "c"}, Date: time.Unix(1e9, 0)}.normal()
 		if want.Text == "" {
 			return

@@ -1,41 +1,32 @@
 package memory
 
 import (
-	"bytes"
 	"encoding/binary"
-	"fmt"
-	"hash/crc32"
-	"iter"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
-	"swarmforge/internal/text"
 	"swarmforge/tools/memory/table"
 )
 
 // indexFormat must change with the records, the parser or the terms.
-const indexFormat = "swarm memory 1"
+const indexFormat = "swarm memory 2"
 
-// leadTerms is the number of an entry's first terms that count twice: people
-// put the point first.
-const leadTerms = 8
-
-// The keys of an index. A word's stem is a key as it stands, and maps to its
-// postings: for each entry that has it, the entry's number and how often.
+// The keys of an index. A word's stem is a key as it stands, and maps to postings.
 const (
-	idKey   = "#" // and an id: postings
-	fileKey = "/" // and a path: postings
-	taskKey = "@" // and a task's name: postings
-	rowsKey = " rows"
-	idsKey  = " ids"
-	textKey = " text" // the file's text, if decoding changed it
+	idKey    = "#" // and an id: postings
+	fileKey  = "/" // and a path: postings
+	taskKey  = "@" // and a task's name: postings
+	rowsKey  = " rows"
+	idsKey   = " ids"
+	textKey  = " text"  // the entries as they are written
+	termsKey = " terms" // the sum of the entries' lengths
 )
 
-// A row is five numbers of four bytes that describe one entry.
+// A row is four numbers of four bytes that describe one entry.
 const (
-	startColumn = iota
-	endColumn
+	textEndColumn = iota
 	idEndColumn
 	lengthColumn
 	kindColumn
@@ -43,101 +34,79 @@ const (
 	cellSize = 4
 )
 
-// A segment is one file of the store, with its index.
+// A segment is the index of a run of the store's files.
 type segment struct {
 	table.Table
-	name      string // of the index's file
-	saved     bool   // whether that file exists
-	text      []byte
-	rows, ids []byte
+	name            string // of the index's file
+	saved           bool   // whether that file exists
+	first           int    // the number of entries in earlier segments
+	text, rows, ids []byte
 }
 
-// openSegment takes a file's index from dir if it is there, and builds it if not.
-func openSegment(file string, content []byte, dir string) (*segment, error) {
-	s := &segment{name: fmt.Sprintf("%x-%08x", len(content), crc32.ChecksumIEEE(content))}
-	if s.Table, s.saved = table.Load(indexFormat, path.Join(dir, s.name)); !s.saved {
-		doc, err := text.Read(bytes.NewReader(content), file, MaxFileSize)
-		if err != nil {
-			return nil, err
+// openSegment takes the files' index from dir if it is there, and builds it if not.
+func openSegment(files []file, dir string) (*segment, error) {
+	s := &segment{name: indexName(files)}
+	if s.Table, s.saved = table.Map(filepath.Join(dir, s.name)); !s.saved {
+		x := newIndexer()
+		for _, f := range files {
+			doc, err := f.read()
+			if err != nil {
+				return nil, err
+			}
+			x.addFile(doc)
 		}
-		if strings.Contains(doc, "\x00") {
-			return nil, fmt.Errorf("%s: holds NUL bytes; save it as UTF-8 text", file)
-		}
-		records := index(doc)
-		if doc != string(content) {
-			records[textKey] = []byte(doc)
-		}
-		s.Table = table.New(indexFormat, records)
+		s.Table = x.table()
 	}
-	if s.text = s.Get(textKey); s.text == nil {
-		s.text = content
-	}
-	s.rows, s.ids = s.Get(rowsKey), s.Get(idsKey)
+	s.text, s.rows, s.ids = s.Get(textKey), s.Get(rowsKey), s.Get(idsKey)
 	return s, nil
-}
-
-func index(doc string) map[string][]byte {
-	records, stems, counts := map[string][]byte{}, newStemmer(), map[string]int{}
-	var rows, ids []byte
-	n := 0
-	for b := range blocks(doc) {
-		kind, subject := kindUnder(b.heading)
-		e := parse(doc[b.start:b.end], kind)
-		if e.Text == "" {
-			continue
-		}
-		terms := stems.terms(e.searchable() + " " + subject)
-		length := len(terms)
-		terms = append(terms, terms[:min(length, leadTerms)]...)
-		terms = append(terms, idKey+e.ID, taskKey+e.Task)
-		for _, file := range e.Files {
-			terms = append(terms, fileKey+path.Clean(file))
-		}
-		clear(counts)
-		for _, term := range terms {
-			counts[term]++
-		}
-		for term, count := range counts {
-			if !strings.Contains(term, "\x00") {
-				records[term] = append(binary.AppendUvarint(records[term], uint64(n)), byte(min(count, 255)))
-			}
-		}
-		ids = append(ids, e.ID...)
-		for _, cell := range [columns]int{b.start, b.end, len(ids), length, slices.Index(Kinds(), e.Kind)} {
-			rows = binary.LittleEndian.AppendUint32(rows, uint32(cell))
-		}
-		n++
-	}
-	records[rowsKey], records[idsKey] = rows, ids
-	return records
-}
-
-// searchable returns the words by which an entry is found.
-func (e Entry) searchable() string {
-	parts := []string{e.Question, e.Text, e.Task}
-	for _, file := range e.Files {
-		parts = append(parts, strings.TrimSuffix(file, path.Ext(file)))
-	}
-	return strings.Join(parts, " ")
-}
-
-// postings yields the entries in a key's value, each with its count.
-func postings(list []byte) iter.Seq2[int, int] {
-	return func(yield func(int, int) bool) {
-		for len(list) > 0 {
-			i, n := binary.Uvarint(list)
-			if !yield(int(i), int(list[n])) {
-				return
-			}
-			list = list[n+1:]
-		}
-	}
 }
 
 func (s *segment) len() int { return len(s.rows) / (columns * cellSize) }
 
-func (s *segment) cell(i, column int) int {
-	return int(binary.LittleEndian.Uint32(s.rows[(i*columns+column)*cellSize:]))
+func (s *segment) terms() int { return int(binary.LittleEndian.Uint32(s.Get(termsKey))) }
+
+// An indexer builds a segment's table.
+type indexer struct {
+	stems           stemmer
+	records         map[string][]byte
+	text, rows, ids []byte
+	entries, terms  int
+}
+
+func newIndexer() *indexer { return &indexer{stems: newStemmer(), records: map[string][]byte{}} }
+
+func (x *indexer) addFile(doc string) {
+	for b := range blocks(doc) {
+		kind, subject := kindUnder(b.heading)
+		item := doc[b.start:b.end]
+		if e := parse(item, kind); e.Text != "" {
+			x.add(e, subject, item)
+		}
+	}
+}
+
+func (x *indexer) add(e Entry, subject, item string) {
+	strengths, length := x.stems.weigh(e, subject)
+	strengths[idKey+e.ID], strengths[taskKey+e.Task] = mention, mention
+	for _, file := range e.Files {
+		strengths[fileKey+path.Clean(file)] = mention
+	}
+	for key, has := range strengths {
+		if !strings.Contains(key, "\x00") {
+			x.records[key] = postings(x.records[key]).add(x.entries, has)
+		}
+	}
+	x.text, x.ids = append(x.text, item...), append(x.ids, e.ID...)
+	for _, cell := range [columns]int{len(x.text), len(x.ids), length, slices.Index(Kinds(), e.Kind)} {
+		x.rows = binary.LittleEndian.AppendUint32(x.rows, uint32(cell))
+	}
+	x.entries, x.terms = x.entries+1, x.terms+length
+}
+
+func (x *indexer) table() table.Table {
+	x.records[textKey], x.records[rowsKey], x.records[idsKey] = x.text, x.rows, x.ids
+	x.records[termsKey] = binary.LittleEndian.AppendUint32(nil, uint32(x.terms))
+	return table.New(indexFormat, x.records)
 }
 
 // A ref is an entry that has not been read yet.
@@ -146,16 +115,22 @@ type ref struct {
 	i int
 }
 
-func (r ref) kind() Kind { return Kinds()[r.cell(r.i, kindColumn)] }
+// order is greater for a later entry.
+func (r ref) order() int { return r.first + r.i }
 
-func (r ref) id() string {
+func (r ref) cell(column int) int {
+	return int(binary.LittleEndian.Uint32(r.rows[(r.i*columns+column)*cellSize:]))
+}
+
+// part returns the entry's share of all, whose ends are in a column.
+func (r ref) part(all []byte, column int) string {
 	start := 0
 	if r.i > 0 {
-		start = r.cell(r.i-1, idEndColumn)
+		start = ref{r.segment, r.i - 1}.cell(column)
 	}
-	return string(r.ids[start:r.cell(r.i, idEndColumn)])
+	return string(all[start:r.cell(column)])
 }
 
-func (r ref) entry() Entry {
-	return parse(string(r.text[r.cell(r.i, startColumn):r.cell(r.i, endColumn)]), r.kind())
-}
+func (r ref) kind() Kind   { return Kinds()[r.cell(kindColumn)] }
+func (r ref) id() string   { return r.part(r.ids, idEndColumn) }
+func (r ref) entry() Entry { return parse(r.part(r.text, textEndColumn), r.kind()) }

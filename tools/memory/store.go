@@ -1,19 +1,12 @@
 package memory
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"swarmforge/tools/memory/table"
 )
-
-// MaxFileSize is the size of the largest file of the store that is read.
-const MaxFileSize = 64 << 20
 
 // Places under a project's root.
 const (
@@ -33,82 +26,60 @@ type Store struct {
 	terms    int // in all entries
 }
 
-// Open reads the memory of the project whose main checkout is root. A project
-// without any has an empty store.
+// Open opens the memory of the project whose main checkout is root. A project
+// without any has an empty store. The caller must Close it.
 func Open(root string) (*Store, error) {
 	s := &Store{}
-	s.advice, _ = table.Load(adviceFormat, filepath.Join(root, adviceFile))
+	s.advice, _ = table.Map(filepath.Join(root, adviceFile))
 	for _, dir := range []string{Dir, KeptDir} {
-		files, err := textFiles(filepath.Join(root, dir))
-		if err != nil {
+		if err := s.addFolder(filepath.Join(root, dir), filepath.Join(root, indexDir)); err != nil {
+			s.Close()
 			return nil, fmt.Errorf("read memory: %w", err)
-		}
-		for _, file := range files {
-			if err := s.read(file, filepath.Join(root, indexDir)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-				return nil, fmt.Errorf("read memory: %w", err)
-			}
 		}
 	}
 	return s, nil
 }
 
-func (s *Store) read(file, indexes string) error {
-	info, err := os.Stat(file)
-	if err != nil || !info.Mode().IsRegular() {
-		return err
-	}
-	if info.Size() > MaxFileSize {
-		return fmt.Errorf("%s: larger than the limit of %d MB; split it", file, MaxFileSize>>20)
-	}
-	content, err := os.ReadFile(file)
+func (s *Store) addFolder(dir, indexes string) error {
+	files, err := textFiles(dir)
 	if err != nil {
 		return err
 	}
-	seg, err := openSegment(file, content, indexes)
-	if err != nil {
-		return err
-	}
-	s.segments = append(s.segments, seg)
-	s.entries += seg.len()
-	for i := range seg.len() {
-		s.terms += seg.cell(i, lengthColumn)
+	for _, run := range runs(files) {
+		seg, err := openSegment(run, indexes)
+		if err != nil {
+			return err
+		}
+		seg.first, s.segments = s.entries, append(s.segments, seg)
+		s.entries, s.terms = s.entries+seg.len(), s.terms+seg.terms()
 	}
 	return nil
 }
 
-// textFiles lists the .md and .txt files at any depth in dir, but not hidden ones.
-func textFiles(dir string) ([]string, error) {
-	var files []string
-	// The final separator lets dir itself be a link.
-	err := filepath.WalkDir(dir+string(filepath.Separator), func(file string, d fs.DirEntry, err error) error {
-		if err != nil {
-			return err
-		}
-		hidden, ext := strings.HasPrefix(d.Name(), "."), strings.ToLower(filepath.Ext(file))
-		if hidden && d.IsDir() {
-			return fs.SkipDir
-		}
-		if !hidden && slices.Contains([]string{".md", ".markdown", ".txt"}, ext) {
-			files = append(files, file)
-		}
-		return nil
-	})
-	if errors.Is(err, fs.ErrNotExist) {
-		err = nil
+// Close releases the store. What it has returned stays valid.
+func (s *Store) Close() {
+	s.advice.Close()
+	for _, seg := range s.segments {
+		seg.Close()
 	}
-	return files, err
 }
 
 // Len returns the number of entries.
 func (s *Store) Len() int { return s.entries }
 
-// Get returns the entry with an id. If the person keeps a copy, that is the one.
-func (s *Store) Get(id string) (Entry, bool) {
-	refs := s.lookup(idKey + id)
-	if len(refs) == 0 {
-		return Entry{}, false
-	}
-	return refs[len(refs)-1].entry(), true
+// Stale reports whether files have changed since they were last indexed, which
+// makes opening the store slow.
+func (s *Store) Stale() bool {
+	return slices.ContainsFunc(s.segments, func(seg *segment) bool { return !seg.saved })
+}
+
+// Has reports whether there is an entry with an id.
+func (s *Store) Has(id string) bool { return s.lookup(idKey+id) != nil }
+
+// latest returns the entry with an id. If the person keeps a copy, that is the one.
+func (s *Store) latest(id string) ref {
+	copies := s.lookup(idKey + id)
+	return copies[len(copies)-1]
 }
 
 // Lessons returns what was learnt during the named tasks.
@@ -118,8 +89,7 @@ func (s *Store) Lessons(tasks ...string) []Entry {
 	for _, task := range tasks {
 		for _, r := range s.lookup(taskKey + task) {
 			if id := r.id(); r.kind() == Lesson && !seen[id] && s.weight(r) > 0 {
-				e, _ := s.Get(id)
-				lessons, seen[id] = append(lessons, e), true
+				lessons, seen[id] = append(lessons, s.latest(id).entry()), true
 			}
 		}
 	}
@@ -129,8 +99,10 @@ func (s *Store) Lessons(tasks ...string) []Entry {
 func (s *Store) lookup(key string) []ref {
 	var refs []ref
 	for _, seg := range s.segments {
-		for i := range postings(seg.Get(key)) {
-			refs = append(refs, ref{seg, i})
+		list := postings(seg.Get(key))
+		for i := range list.len() {
+			entry, _ := list.at(i)
+			refs = append(refs, ref{seg, entry})
 		}
 	}
 	return refs

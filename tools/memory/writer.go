@@ -18,17 +18,13 @@ import (
 const fileSize = 128 << 10
 
 // Writer changes a project's memory. Only one may be at work at a time.
-type Writer struct {
-	Root string
-	// Secrets returns an error for text that holds a secret. Add needs it.
-	Secrets func(string) error
-}
+type Writer struct{ Root string }
 
-// Add stores entries and returns their ids, once they are on disk. One that
-// is there already is not stored again. If any is refused, none is stored.
+// Add stores entries and returns their ids, once they are on disk. One that is
+// there already is not stored again. If any fails its Check, none is stored.
 func (w Writer) Add(entries ...Entry) ([]string, error) {
 	for _, e := range entries {
-		if err := e.Check(w.Secrets); err != nil {
+		if err := e.Check(); err != nil {
 			return nil, err
 		}
 	}
@@ -36,11 +32,12 @@ func (w Writer) Add(entries ...Entry) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer store.Close()
 	var ids, items []string
 	added := map[string]bool{}
 	for _, e := range entries {
 		e = e.normal()
-		if ids = append(ids, e.ID); !added[e.ID] && store.lookup(idKey+e.ID) == nil {
+		if ids = append(ids, e.ID); !added[e.ID] && !store.Has(e.ID) {
 			items, added[e.ID] = append(items, e.markdown()), true
 		}
 	}
@@ -52,6 +49,9 @@ func (w Writer) Add(entries ...Entry) ([]string, error) {
 
 // append adds items to the last numbered file, and to new ones as each fills.
 func (w Writer) append(items []string) error {
+	if len(items) == 0 {
+		return nil
+	}
 	dir := filepath.Join(w.Root, Dir)
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
@@ -102,6 +102,7 @@ func (w Writer) Refresh() error {
 	if err != nil {
 		return err
 	}
+	defer store.Close()
 	if err := store.saveIndexes(filepath.Join(w.Root, indexDir)); err != nil {
 		return fmt.Errorf("index memory: %w", err)
 	}
@@ -115,7 +116,7 @@ func (s *Store) saveIndexes(dir string) error {
 	current := map[string]bool{}
 	for _, seg := range s.segments {
 		if current[seg.name] = true; !seg.saved {
-			if err := durable.WriteCache(filepath.Join(dir, seg.name), seg.Bytes()); err != nil {
+			if err := durable.WriteFile(filepath.Join(dir, seg.name), seg.Bytes()); err != nil {
 				return err
 			}
 		}

@@ -82,5 +82,5 @@ func (c Corpus) Fill(root string, n int) (ids []string, err error) {
 			entries[i].Text += fmt.Sprintf(" (%d)", i)
 		}
 	}
-	return memory.Writer{Root: root, Secrets: func(string) error { return nil }}.Add(entries...)
+	return memory.Writer{Root: root}.Add(entries...)
 }

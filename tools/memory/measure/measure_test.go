@@ -48,6 +48,7 @@ func BenchmarkStore(b *testing.B) {
 						b.Fatal(err)
 					}
 					use(store)
+					store.Close()
 				}
 			})
 		}
@@ -56,7 +57,7 @@ func BenchmarkStore(b *testing.B) {
 			s.Relevant("Close idle connections and return an error when the server shuts down", []string{"net/http/server.go"})
 		})
 		b.Run(fmt.Sprint("Add/", n), func(b *testing.B) {
-			w := memory.Writer{Root: root, Secrets: func(string) error { return nil }}
+			w := memory.Writer{Root: root}
 			for i := 0; b.Loop(); i++ {
 				if _, err := w.Add(memory.Entry{Text: fmt.Sprint("one more lesson ", i)}); err != nil {
 					b.Fatal(err)

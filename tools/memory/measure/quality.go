@@ -48,6 +48,7 @@ func (c Corpus) Quality(root, set string) (Quality, error) {
 	if err != nil {
 		return Quality{}, err
 	}
+	defer store.Close()
 	q := Quality{Entries: store.Len()}
 	for line := range strings.Lines(string(lines)) {
 		labels, query, ok := strings.Cut(line, "\t")

@@ -1,5 +1,5 @@
 // Package table is the format of derived files: a sorted map of strings that
-// is searched as it lies, so that opening one costs little more than reading it.
+// is searched as it lies, so that opening one costs no more than reading it.
 //
 // A file is a count, that many offsets and one for the end, the records (key,
 // NUL, value), and a checksum of its format's name and all the rest. Numbers
@@ -20,7 +20,10 @@ import (
 const word = 4
 
 // Table is an immutable sorted map. The zero value is empty.
-type Table struct{ data []byte }
+type Table struct {
+	data   []byte
+	mapped bool
+}
 
 // New builds a table. Keys must not hold a NUL. The format names what the
 // records mean; change it, and files written before are no longer read.
@@ -37,7 +40,7 @@ func New(format string, records map[string][]byte) Table {
 	for _, key := range keys {
 		data = append(append(append(data, key...), 0), records[key]...)
 	}
-	return Table{binary.LittleEndian.AppendUint32(data, checksum(format, data))}
+	return Table{data: binary.LittleEndian.AppendUint32(data, checksum(format, data))}
 }
 
 // Load reads a table's file. If that is missing, damaged or of another format,
@@ -48,7 +51,7 @@ func Load(format, path string) (Table, bool) {
 	if err != nil || n < 2*word || binary.LittleEndian.Uint32(data[n:]) != checksum(format, data[:n]) {
 		return Table{}, false
 	}
-	return Table{data}, true
+	return Table{data: data}, true
 }
 
 func checksum(format string, data []byte) uint32 {
