@@ -4,14 +4,15 @@ import (
 	"encoding/binary"
 	"slices"
 	"strconv"
+	"unsafe"
 
 	"swarmforge/tools/memory/table"
 )
 
 const (
-	cacheName = "map"
+	cacheName = "swarm-map"
 	// cacheFormat must change with the records, and with what source.Outline finds.
-	cacheFormat = "swarm map 1"
+	cacheFormat = "swarm map 2"
 
 	headKey   = "head"
 	fileKey   = "file "
@@ -25,7 +26,7 @@ func (m *Map) encode() table.Table {
 		records[commitKey+commit] = []byte(join(paths))
 	}
 	for _, f := range m.files {
-		records[fileKey+f.path] = pack(f.blob, strconv.Itoa(f.complexity), strconv.FormatBool(f.generated), f.imports, f.symbols, f.uses)
+		records[fileKey+f.path] = pack(f.blob, strconv.Itoa(f.complexity), strconv.FormatBool(f.working), f.imports, f.symbols, f.uses)
 	}
 	return table.New(cacheFormat, records)
 }
@@ -37,10 +38,10 @@ func decode(t table.Table) *Map {
 	}
 	for path, record := range t.Prefix(fileKey) {
 		f := &file{path: path}
-		var complexity, generated string
-		unpack(record, &f.blob, &complexity, &generated, &f.imports, &f.symbols, &f.uses)
+		var complexity, working string
+		unpack(record, &f.blob, &complexity, &working, &f.imports, &f.symbols, &f.uses)
 		f.complexity, _ = strconv.Atoi(complexity)
-		f.generated = generated == "true"
+		f.working = working == "true"
 		m.files = append(m.files, f)
 	}
 	return m
@@ -59,8 +60,9 @@ func pack(fields ...string) []byte {
 	return record
 }
 
+// unpack does not copy, since a table never changes and a view reads little of it.
 func unpack(record []byte, fields ...*string) {
-	all, at := string(record), 0
+	all, at := unsafe.String(unsafe.SliceData(record), len(record)), 0
 	for _, field := range fields {
 		length, n := binary.Uvarint(record[at:])
 		*field = all[at+n : at+n+int(length)]

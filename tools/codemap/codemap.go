@@ -3,129 +3,58 @@
 package codemap
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
-	"os"
-	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"swarmforge/internal/durable"
 	"swarmforge/internal/git"
 	"swarmforge/internal/run"
-	"swarmforge/internal/source"
 	"swarmforge/tools/memory/table"
 )
 
-// Options says what to map and where earlier work is kept.
-type Options struct {
-	Dir   string // any folder of the worktree
-	Cache string // a folder to write; if that fails, the map is only slower
-	Seed  string // another worktree's Cache, read if this one has none yet
-}
+// saveShare says when a cache is written again: once one file in so many has
+// changed. Until then, catching up costs less than writing.
+const saveShare = 200
 
 // Map is the description of one commit.
 type Map struct {
 	commit  string
-	files   []*file             // in git's order
+	files   []*file             // by path
 	history map[string][]string // recent commit → the files it changed
 }
 
-// Load returns the map of HEAD. It reads only the blobs and commits that the
-// cache has not seen. A branch without commits has an empty map.
-func Load(o Options) (*Map, error) {
-	repo := git.Repo{Dir: o.Dir}
-	head, err := repo.Output("rev-parse", "--verify", "--quiet", "HEAD^{commit}")
+// Load returns the map of HEAD in the worktree that holds dir. It reads only the
+// blobs and commits that its cache has not seen. The cache lies in the worktree's
+// git folder, and starts as the main checkout's; if it cannot be written, the
+// map is only slower. A branch without commits has an empty map.
+func Load(dir string) (*Map, error) {
+	repo := git.Repo{Dir: dir}
+	out, err := repo.Output("rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir", "--verify", "--quiet", "HEAD^{commit}")
 	if run.ExitCode(err) == 1 {
 		return &Map{}, nil
-	} else if err != nil {
-		return nil, fmt.Errorf("map %s: %w", o.Dir, err)
 	}
-	cached, own := table.Load(cacheFormat, filepath.Join(o.Cache, cacheName))
-	if !own && o.Seed != "" {
-		cached, _ = table.Load(cacheFormat, filepath.Join(o.Seed, cacheName))
+	fields := strings.Split(strings.TrimSpace(out), "\n")
+	if err != nil || len(fields) != 3 {
+		return nil, fmt.Errorf("map %s: %w", dir, cmp.Or(err, errors.New("the name of its git folder has a line break")))
 	}
-	old := decode(cached)
-	if head = strings.TrimSpace(head); old.commit == head {
-		return old, nil
+	own, common, head := filepath.Join(fields[0], cacheName), filepath.Join(fields[1], cacheName), fields[2]
+	cached, ok := table.Load(cacheFormat, own)
+	if !ok {
+		cached, _ = table.Load(cacheFormat, common)
 	}
-	m := &Map{commit: head}
-	if err := m.update(repo, old); err != nil {
-		return nil, fmt.Errorf("map %s: %w", o.Dir, err)
+	m := decode(cached)
+	if m.commit == head {
+		return m, nil
 	}
-	if os.MkdirAll(o.Cache, 0o700) == nil {
-		_ = durable.WriteCache(filepath.Join(o.Cache, cacheName), m.encode().Bytes()) // see Options.Cache
+	changed, err := m.update(repo, head)
+	if err != nil {
+		return nil, fmt.Errorf("map %s: %w", dir, err)
+	}
+	if changed*saveShare >= len(m.files) {
+		_ = durable.WriteCache(own, m.encode().Bytes())
 	}
 	return m, nil
-}
-
-func (m *Map) update(repo git.Repo, old *Map) error {
-	history := make(chan error, 1)
-	go func() { history <- m.readHistory(repo, old.history) }()
-	err := m.readFiles(repo, old.files)
-	if historyErr := <-history; err == nil {
-		err = historyErr
-	}
-	return err
-}
-
-func (m *Map) readFiles(repo git.Repo, old []*file) (err error) {
-	if m.files, err = listTree(repo, m.commit); err != nil {
-		return err
-	}
-	gone := make(map[string]*file, len(old))
-	for _, f := range old {
-		gone[f.path] = f
-	}
-	var changed, unread []*file
-	moved := false // whether an unchanged import may now lead elsewhere
-	for _, f := range m.files {
-		was := gone[f.path]
-		delete(gone, f.path)
-		if was != nil && was.blob == f.blob {
-			*f = *was
-		} else if f.readable() {
-			changed = append(changed, f)
-			moved = moved || was == nil || f.isGoMod()
-		}
-	}
-	renamed := map[string]*file{}
-	for _, f := range gone {
-		renamed[f.blob+path.Base(f.path)] = f
-		moved = moved || f.readable()
-	}
-	for _, f := range changed {
-		if was := renamed[f.blob+path.Base(f.path)]; was != nil {
-			f.outline = was.outline
-		} else {
-			unread = append(unread, f)
-		}
-	}
-	if err := readBlobs(repo, unread); err != nil {
-		return err
-	}
-	if moved {
-		changed = m.files
-	}
-	m.resolve(changed)
-	return nil
-}
-
-// resolve works out which units of the repository each of the files uses.
-func (m *Map) resolve(files []*file) {
-	paths, modules := make([]string, len(m.files)), map[string]string{}
-	for i, f := range m.files {
-		if paths[i] = f.path; f.isGoMod() {
-			modules[f.path] = f.imports
-		}
-	}
-	resolver := source.NewResolver(paths, func(gomod string) string { return "module " + modules[gomod] })
-	for _, f := range files {
-		var units []string
-		for name := range split(f.imports) {
-			units = append(units, resolver.Resolve(f.path, name)...)
-		}
-		slices.Sort(units)
-		f.uses = join(slices.Compact(units))
-	}
 }

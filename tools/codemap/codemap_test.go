@@ -2,15 +2,12 @@ package codemap
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
-	"strings"
 	"testing"
 
 	"swarmforge/internal/git"
-	"swarmforge/internal/run"
 	"swarmforge/internal/text"
 )
 
@@ -47,12 +44,14 @@ func (p project) commit(files ...string) {
 	p.must(p.Run("-c", "user.name=t", "-c", "user.email=t@example.com", "-c", "gc.auto=0", "commit", "-qm", "change"))
 }
 
-func (p project) load(cache, seed string) *Map {
+func (p project) load() *Map {
 	p.Helper()
-	m, err := Load(Options{Dir: p.Dir, Cache: cache, Seed: seed})
+	m, err := Load(p.Dir)
 	p.must(err)
 	return m
 }
+
+func (p project) forget() { p.must(os.RemoveAll(filepath.Join(p.Dir, ".git", cacheName))) }
 
 func (p project) view(m *Map, query string, budget int) Report {
 	p.Helper()
@@ -71,7 +70,7 @@ func sample(t *testing.T) project {
 
 func TestViews(t *testing.T) {
 	p := sample(t)
-	m := p.load(t.TempDir(), "")
+	m := p.load()
 	for query, want := range map[string]string{
 		"": "./: 5 files\nFolders (files): auth/ 1, web/ 1\nHot spots (commits×complexity): auth/hash.go 2×3\n" +
 			"auth/ (used by 1): Hash\nmain.go\nweb/app.ts\ngo.mod\nodd \\x1b.py\n",
@@ -91,8 +90,8 @@ func TestViews(t *testing.T) {
 }
 
 func TestUpdateEqualsFreshMap(t *testing.T) {
-	p, cache := sample(t), t.TempDir()
-	p.load(cache, "")
+	p := sample(t)
+	p.load()
 	for _, change := range [][]string{
 		{"web/lib.ts", "export const a = 1"},
 		{"web/lib.ts", "", "web/lib/index.ts", "export const a = 1"},
@@ -100,68 +99,47 @@ func TestUpdateEqualsFreshMap(t *testing.T) {
 		{"go.mod", "module other"},
 	} {
 		p.commit(change...)
-		if got, want := p.load(cache, ""), p.load(t.TempDir(), ""); !reflect.DeepEqual(got.encode(), want.encode()) {
+		updated, err := Load(filepath.Join(p.Dir, "auth"))
+		p.must(err)
+		if p.forget(); !reflect.DeepEqual(updated.encode(), p.load().encode()) {
 			t.Errorf("after %q the updated map differs from a fresh one", change)
 		}
 	}
 }
 
-func TestSeedSparesReadingAndCacheNeedNotBeWritable(t *testing.T) {
-	p, seed := sample(t), t.TempDir()
-	p.load(seed, "")
-	p.commit("b.py", "def added(): pass")
+func TestWorktreeStartsFromTheMainCache(t *testing.T) {
+	p := sample(t)
+	p.load()
+	w := p
+	w.Dir = filepath.Join(t.TempDir(), "w")
+	p.must(p.Run("worktree", "add", "-q", w.Dir))
+	w.commit("b.py", "def added(): pass")
 	blob, err := p.Repo.Output("rev-parse", "HEAD:auth/hash.go")
 	p.must(err)
 	p.must(os.Remove(filepath.Join(p.Dir, ".git/objects", blob[:2], blob[2:])))
-	m := p.load(filepath.Join(os.DevNull, "cache"), seed)
+	p.must(os.Mkdir(filepath.Join(p.Dir, ".git/worktrees/w", cacheName), 0o700)) // so that it cannot be written
+	m := w.load()
 	p.view(m, "Hash", 0)
 	p.view(m, "added", 0)
-	if _, err := Load(Options{Dir: p.Dir, Cache: t.TempDir()}); err == nil {
-		t.Error("mapped a missing blob without the seed")
+	p.forget()
+	if _, err := Load(w.Dir); err == nil {
+		t.Error("mapped a missing blob without the cache")
+	}
+}
+
+func TestCachedCommitIsGone(t *testing.T) {
+	p := sample(t)
+	gone := p.load().commit
+	p.must(p.Run("reset", "-q", "--hard", "HEAD~"))
+	p.must(os.Remove(filepath.Join(p.Dir, ".git/objects", gone[:2], gone[2:])))
+	if _, err := p.load().View("Hash", 0); !errors.Is(err, ErrNotFound) {
+		t.Errorf("a symbol of the lost commit: %v", err)
 	}
 }
 
 func TestNoCommits(t *testing.T) {
 	p := newProject(t)
-	if got := p.view(p.load(t.TempDir(), ""), "", 0).String(); got != "./: 0 files\n" {
+	if got := p.view(p.load(), "", 0).String(); got != "./: 0 files\n" {
 		t.Errorf("got %q", got)
 	}
-}
-
-func BenchmarkStandardLibrary(b *testing.B) {
-	p := newProject(b)
-	root, err := run.Cmd{Args: []string{"go", "env", "GOROOT"}}.Output()
-	p.must(err)
-	p.must(os.CopyFS(p.Dir, os.DirFS(filepath.Join(strings.TrimSpace(root), "src"))))
-	p.commit()
-	benchmark(b, p, "fmt/new%d.go")
-}
-
-func BenchmarkFiftyThousandFiles(b *testing.B) {
-	p := newProject(b)
-	var files []string
-	for i := range 50_000 {
-		files = append(files, fmt.Sprintf("p%d/f%d.ts", i%500, i/500),
-			fmt.Sprintf("import './f0'\nimport '../p1/f%d'\nexport function f%d() {}", i%100, i%1000))
-	}
-	p.commit(files...)
-	benchmark(b, p, "p1/new%d.ts")
-}
-
-func benchmark(b *testing.B, p project, newFile string) {
-	var cache string
-	b.Run("First", func(b *testing.B) {
-		for b.Loop() {
-			cache = p.TempDir()
-			p.view(p.load(cache, ""), "", 0)
-		}
-	})
-	b.Run("AfterCommit", func(b *testing.B) {
-		for i := 0; b.Loop(); i++ {
-			b.StopTimer()
-			p.commit(fmt.Sprintf(newFile, i), "// new")
-			b.StartTimer()
-			p.view(p.load(cache, ""), "", 0)
-		}
-	})
 }

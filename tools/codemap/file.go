@@ -3,7 +3,6 @@ package codemap
 import (
 	"fmt"
 	"iter"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,18 +21,13 @@ type file struct {
 // An outline is what depends only on a file's name and content.
 type outline struct {
 	complexity int
-	generated  bool
+	working    bool   // it is the project's own code, and no test
 	imports    string // joined; for a go.mod, its module
 	symbols    string // a line each: name, kind, line and signature, with tabs between
 }
 
 func (f *file) isGoMod() bool  { return f.path == "go.mod" || strings.HasSuffix(f.path, "/go.mod") }
 func (f *file) readable() bool { return source.Language(f.path) != "" || f.isGoMod() }
-
-// minor reports whether a file is not the project's own working code.
-func (f *file) minor() bool {
-	return f.complexity == 0 || f.generated || source.IsTest(f.path) || source.IsFixture(f.path) || source.IsVendored(f.path)
-}
 
 func (f *file) analyse(src string) {
 	if f.isGoMod() {
@@ -49,7 +43,9 @@ func (f *file) analyse(src string) {
 		fmt.Fprintf(&symbols, "%s\t%s\t%d\t%s\n", s.Name, s.Kind, s.Line, text.Plain(s.Signature))
 	}
 	imports := slices.DeleteFunc(summary.Imports, func(name string) bool { return name == "" || strings.Contains(name, "\x00") })
-	f.outline = outline{summary.Complexity, source.IsGenerated(path.Base(f.path), src), strings.Clone(join(imports)), symbols.String()}
+	minor := summary.Complexity == 0 || source.IsGenerated(f.path, src) ||
+		source.IsTest(f.path) || source.IsFixture(f.path) || source.IsVendored(f.path)
+	f.outline = outline{summary.Complexity, !minor, strings.Clone(join(imports)), symbols.String()}
 }
 
 func (f *file) exports() []source.Symbol {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -32,6 +33,25 @@ func listTree(repo git.Repo, commit string) ([]*file, error) {
 		if meta, path, _ := strings.Cut(entry, "\t"); strings.HasPrefix(meta, "100") {
 			files = append(files, &file{path: path, blob: meta[strings.LastIndexByte(meta, ' ')+1:]})
 		}
+	}
+	return files, err
+}
+
+// diffTrees returns the files that differ between two commits, as the second has
+// them. One that is no longer a regular file has no blob.
+func diffTrees(repo git.Repo, from, to string) ([]*file, error) {
+	if from == "" {
+		return listTree(repo, to)
+	}
+	out, err := repo.Cmd("diff-tree", "-r", "-z", "--raw", "--no-renames", "--no-relative", from, to, "--", ":/").Output()
+	var files []*file
+	fields := slices.Collect(split(out)) // ":mode mode blob blob status", then the path
+	for i := 0; i+1 < len(fields); i += 2 {
+		f := &file{path: fields[i+1]}
+		if meta := strings.Fields(fields[i]); strings.HasPrefix(meta[1], "100") {
+			f.blob = meta[3]
+		}
+		files = append(files, f)
 	}
 	return files, err
 }
@@ -89,11 +109,12 @@ func nextBlob(stream *bufio.Reader) (string, error) {
 }
 
 // readHistory lists what recent commits changed, asking git about those not known.
-func (m *Map) readHistory(repo git.Repo, known map[string][]string) error {
+func (m *Map) readHistory(repo git.Repo) error {
 	recent, err := repo.Output("rev-list", "--no-merges", "--max-count="+strconv.Itoa(ChurnCommits), m.commit, "--")
 	if err != nil {
 		return err
 	}
+	known := m.history
 	m.history = map[string][]string{}
 	var unknown strings.Builder
 	for commit := range strings.FieldsSeq(recent) {

@@ -43,7 +43,7 @@ func (m *Map) symbolView(query string) Report {
 			}
 			if c == best {
 				rank := -1
-				if !f.minor() {
+				if f.working {
 					rank = used[source.Unit(f.path)]
 				}
 				matches = append(matches, match{f, parseSymbol(line), rank})

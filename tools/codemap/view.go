@@ -63,8 +63,7 @@ func (m *Map) fileView(f *file) Report {
 	return r
 }
 
-// folderView describes at most limit units, since no more can fit a budget.
-func (m *Map) folderView(dir string, files []*file, limit int) Report {
+func (m *Map) folderView(dir string, files []*file, budget int) Report {
 	r := Report{Title: fmt.Sprintf("%s/: %d files", dir, len(files))}
 	churn, used := m.churn(), m.useCounts()
 	sizes, imports := map[string]int{}, map[string]int{}
@@ -73,8 +72,8 @@ func (m *Map) folderView(dir string, files []*file, limit int) Report {
 		if child, _, ok := strings.Cut(strings.TrimPrefix(f.path, dir+"/"), "/"); ok {
 			sizes[child]++
 		}
-		minor, unit := f.minor(), source.Unit(f.path)
-		if !minor && churn[f.path] > 0 && f.complexity > 1 {
+		unit := source.Unit(f.path)
+		if f.working && churn[f.path] > 0 && f.complexity > 1 {
 			r.HotSpots = append(r.HotSpots, HotSpot{f.path, churn[f.path], f.complexity})
 		}
 		name := f.path
@@ -84,8 +83,8 @@ func (m *Map) folderView(dir string, files []*file, limit int) Report {
 		if groups[name] == nil {
 			groups[name] = &group{path: name, importers: used[unit]}
 		}
-		groups[name].add(f, minor)
-		if dir != "." && !minor {
+		groups[name].add(f)
+		if dir != "." && f.working {
 			for unit := range split(f.uses) {
 				if !within(unit, dir) {
 					imports[unit]++
@@ -97,8 +96,8 @@ func (m *Map) folderView(dir string, files []*file, limit int) Report {
 	keep(&r.HotSpots, shownHotSpots)
 	r.Folders = each(byCount(sizes), func(child string) Folder { return Folder{path.Join(dir, child), sizes[child]} })
 	ranked := slices.SortedFunc(maps.Values(groups), compareGroups)
-	r.Omitted = keep(&ranked, limit)
-	r.Units = each(ranked, (*group).unit)
+	r.Units = describe(ranked, budget)
+	r.Omitted = len(ranked) - len(r.Units)
 	if dir != "." {
 		r.Imports, r.ImportedBy = byCount(imports), m.importers(files...)
 	}
@@ -113,13 +112,11 @@ type group struct {
 	files     []*file
 }
 
-func (g *group) add(f *file, minor bool) {
-	if !minor {
+func (g *group) add(f *file) {
+	if f.working {
 		g.weight += f.complexity
 	}
-	if !source.IsTest(f.path) {
-		g.files = append(g.files, f)
-	}
+	g.files = append(g.files, f)
 }
 
 func compareGroups(a, b *group) int {
@@ -127,10 +124,26 @@ func compareGroups(a, b *group) int {
 		strings.Count(a.path, "/")-strings.Count(b.path, "/"), strings.Compare(a.path, b.path))
 }
 
+// describe stops at the first group that cannot fit the budget.
+func describe(groups []*group, budget int) []Unit {
+	var units []Unit
+	for _, g := range groups {
+		u := g.unit()
+		if budget -= max(text.Tokens(u.String())-1, 1); budget < 0 {
+			break
+		}
+		units = append(units, u)
+	}
+	return units
+}
+
 // unit names a group's first exports: types, then functions, then the rest.
 func (g *group) unit() Unit {
 	var types, funcs, others []string
 	for _, f := range g.files {
+		if source.IsTest(f.path) {
+			continue
+		}
 		for line := range strings.Lines(f.symbols) {
 			switch name, rest, _ := strings.Cut(line, "\t"); {
 			case strings.HasPrefix(rest, string(source.Type)):
@@ -190,10 +203,10 @@ func (m *Map) importers(files ...*file) []string {
 			if !units[unit] || own[f] {
 				continue
 			}
-			if f.minor() {
-				minor = append(minor, f.path)
-			} else {
+			if f.working {
 				major = append(major, f.path)
+			} else {
+				minor = append(minor, f.path)
 			}
 			break
 		}
