@@ -2,6 +2,7 @@ package codemap
 
 import (
 	"fmt"
+	"io"
 	"sort"
 	"strings"
 
@@ -81,6 +82,12 @@ func (r Report) String() string {
 		line("%d more left out; name a path or symbol.", r.Omitted)
 	}
 	return b.String()
+}
+
+// Print writes String.
+func (r Report) Print(w io.Writer) error {
+	_, err := io.WriteString(w, r.String())
+	return err
 }
 
 func (u Unit) String() string {

@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"swarmforge/internal/durable"
@@ -22,16 +23,16 @@ const (
 	roleKey      = "role "   // and a name: its reminder
 )
 
-// Learn derives the lessons' weights and the roles' reminders from all the
-// outcomes so far, replacing what was derived before.
-func (w Writer) Learn(outcomes []learn.Outcome, now time.Time) error {
+// Learn derives the lessons' weights and the roles' reminders, replacing what was
+// derived before. Work on unfinished tasks counts only for reminders.
+func (w Writer) Learn(outcomes, unfinished []learn.Outcome, now time.Time) error {
 	records := map[string][]byte{}
 	for id, record := range learn.Lessons(outcomes, now) {
 		if maturity := record.Maturity(); maturity != learn.Candidate {
 			records[lessonKey+id] = binary.LittleEndian.AppendUint64(nil, math.Float64bits(maturity.Multiplier()))
 		}
 	}
-	for role, reminder := range learn.Reminders(outcomes, now) {
+	for role, reminder := range learn.Reminders(slices.Concat(outcomes, unfinished), now) {
 		records[roleKey+role] = []byte(reminder)
 	}
 	file := filepath.Join(w.Root, adviceFile)
@@ -50,11 +51,14 @@ func (s *Store) Reminder(role string) string { return string(s.advice.Get(roleKe
 
 // weight returns the factor by which outcomes change an entry's rank.
 func (s *Store) weight(r ref) float64 {
-	if r.kind() != Lesson {
+	switch r.kind() {
+	case Note, Decision, Answer:
 		return 1
-	}
-	if bits := s.advice.Get(lessonKey + r.id()); bits != nil {
-		return math.Float64frombits(binary.LittleEndian.Uint64(bits))
+	case Lesson:
+		if bits := s.advice.Get(lessonKey + r.id()); bits != nil {
+			return math.Float64frombits(binary.LittleEndian.Uint64(bits))
+		}
+	default: // what is stored unasked must not crowd out a new lesson
 	}
 	return learn.Candidate.Multiplier()
 }

@@ -30,16 +30,20 @@ type Kind string
 
 // The kinds of entry.
 const (
-	Note     Kind = "note"
-	Decision Kind = "decision"
-	Lesson   Kind = "lesson"  // outcomes weigh these
-	Answer   Kind = "answer"  // to a consultation
-	Task     Kind = "task"    // a finished one
-	Finding  Kind = "finding" // of a review
+	Note          Kind = "note"
+	Decision      Kind = "decision"
+	Lesson        Kind = "lesson"  // outcomes weigh these
+	Answer        Kind = "answer"  // to a consultation
+	Task          Kind = "task"    // a finished one
+	Finding       Kind = "finding" // of a review
+	Remark        Kind = "remark"  // what a role said about a task
+	Retrospective Kind = "retrospective"
 )
 
 // Kinds lists every kind.
-func Kinds() []Kind { return []Kind{Note, Decision, Lesson, Answer, Task, Finding} }
+func Kinds() []Kind {
+	return []Kind{Note, Decision, Lesson, Answer, Task, Finding, Remark, Retrospective}
+}
 
 // Entry is one thing remembered. Only Text is required.
 type Entry struct {

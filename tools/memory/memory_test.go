@@ -182,7 +182,7 @@ func TestOutcomesChangeWhatIsTold(t *testing.T) {
 			o.Task, o.Role, o.Finished = fmt.Sprint(len(outcomes)), "coder", now
 			outcomes = append(outcomes, o)
 		}
-		p.must(p.Learn(outcomes, now))
+		p.must(p.Learn(outcomes, nil, now))
 	}
 	thrice(learn.Outcome{Success: true, Shown: ids[:1]})
 	p.recalls("clock", "lesson: Mock clocks", "lesson: Freeze clocks")

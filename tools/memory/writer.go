@@ -110,8 +110,10 @@ func (w Writer) Refresh() error {
 }
 
 func (s *Store) saveIndexes(dir string) error {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
+	if s.Stale() {
+		if err := os.MkdirAll(dir, 0o700); err != nil {
+			return err
+		}
 	}
 	current := map[string]bool{}
 	for _, seg := range s.segments {
@@ -122,6 +124,9 @@ func (s *Store) saveIndexes(dir string) error {
 		}
 	}
 	files, err := os.ReadDir(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
 	for _, f := range files {
 		if !current[f.Name()] {
 			err = errors.Join(err, os.Remove(filepath.Join(dir, f.Name())))

@@ -10,19 +10,22 @@ import (
 
 // Outcome is one role's work on one task, with any rework of it.
 type Outcome struct {
-	Task, Role   string
-	Agent, Model string
-	Strategy     string // of the plan, if any
-	Plan         string
-	Phase        int
-	Finished     time.Time
-	Duration     time.Duration
-	GateFailures map[string]int // refusals, by gate
-	Reworks      []string       // the reason for each time it was sent back
-	Tokens       int64
-	Cost         float64 // in dollars; 0 if not known
-	Success      bool
-	Shown        []string // ids of the entries that came with the task
+	Task     string `json:"task"`
+	Role     string `json:"role"`
+	Agent    string `json:"agent,omitempty"`
+	Model    string `json:"model,omitempty"`
+	Strategy string `json:"strategy,omitempty"` // of the plan, if any
+	Plan     string `json:"plan,omitempty"`
+	Phase    int    `json:"phase,omitempty"`
+	// Finished is when the task ended, which tells it from others of its name.
+	Finished     time.Time      `json:"finished"`
+	Duration     time.Duration  `json:"duration"`                // 0 if not known
+	GateFailures map[string]int `json:"gate_failures,omitempty"` // refusals, by gate
+	Reworks      []string       `json:"reworks,omitempty"`       // the reason for each time it was sent back
+	Tokens       int64          `json:"tokens,omitempty"`
+	Cost         float64        `json:"cost,omitempty"` // in dollars; 0 if not known
+	Success      bool           `json:"success"`
+	Shown        []string       `json:"shown,omitempty"` // ids of the entries that came with the task
 }
 
 // Verdict is what an outcome says of the strategy and lessons behind it.
@@ -83,20 +86,21 @@ func (o Outcome) Verdict() Verdict {
 // appearance. A task has succeeded if every role's work on it has.
 func Tasks(outcomes []Outcome) []Outcome {
 	var tasks []Outcome
-	index := map[[2]string]int{}
+	type identity struct {
+		task  string
+		ended int64
+	}
+	index := map[identity]int{}
 	for _, o := range outcomes {
-		key := [2]string{o.Plan, o.Task}
+		key := identity{o.Task, o.Finished.UnixNano()}
 		if _, ok := index[key]; !ok {
 			index[key] = len(tasks)
 			tasks = append(tasks, Outcome{
-				Task: o.Task, Plan: o.Plan, Phase: o.Phase, Strategy: o.Strategy,
+				Task: o.Task, Plan: o.Plan, Phase: o.Phase, Strategy: o.Strategy, Finished: o.Finished,
 				GateFailures: map[string]int{}, Success: true,
 			})
 		}
 		t := &tasks[index[key]]
-		if o.Finished.After(t.Finished) {
-			t.Finished = o.Finished
-		}
 		for gate, n := range o.GateFailures {
 			t.GateFailures[gate] += n
 		}

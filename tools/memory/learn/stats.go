@@ -3,6 +3,7 @@ package learn
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -34,7 +35,9 @@ func figures(outcomes []Outcome) Figures {
 		f.CostSamples += count(o.Cost > 0)
 		f.MeanTokens += o.Tokens
 		f.MeanCost += o.Cost
-		seconds = append(seconds, o.Duration.Seconds())
+		if o.Duration > 0 {
+			seconds = append(seconds, o.Duration.Seconds())
+		}
 	}
 	f.MeanTokens /= int64(max(f.TokenSamples, 1))
 	f.MeanCost /= float64(max(f.CostSamples, 1))
@@ -94,6 +97,12 @@ func Stats(outcomes []Outcome) Table {
 		return cmp.Or(strings.Compare(a.Role, b.Role), strings.Compare(a.Agent, b.Agent), strings.Compare(a.Model, b.Model))
 	})
 	return table
+}
+
+// Print writes the table for a person.
+func (t Table) Print(w io.Writer) error {
+	_, err := io.WriteString(w, t.String())
+	return err
 }
 
 func (t Table) String() string {

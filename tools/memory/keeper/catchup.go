@@ -1,0 +1,119 @@
+package keeper
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"swarmforge/internal/durable"
+	"swarmforge/internal/git"
+	"swarmforge/internal/text"
+	"swarmforge/tools/memory"
+	"swarmforge/tools/memory/course"
+	"swarmforge/tools/memory/learn"
+)
+
+const (
+	// lot is the number of yields that are stored together, which bounds the memory
+	// that a long journal takes.
+	lot = 500
+	// reasonWidth is what an outcome keeps of the reason for rework.
+	reasonWidth = 200
+	// maxSubjects is the number of commits' subjects that describe a task.
+	maxSubjects = 8
+
+	withheld = "(withheld: it held a secret)"
+)
+
+// CatchUp stores what the journal has gained, and derives the advice again. A
+// crash only makes the next call repeat it, since an entry is stored once.
+func (k *Keeper) CatchUp(ctx context.Context) error {
+	p := k.Team.Project
+	h, err := readHistory(p)
+	if err != nil {
+		return err
+	}
+	start, w := h.Offset, memory.Writer{Root: p.Root}
+	var pending []course.Yield
+	var failure error
+	flush := func() {
+		if failure = cmp.Or(failure, ctx.Err()); failure == nil {
+			failure = k.store(h, pending)
+		}
+		pending = nil
+	}
+	err = h.follow(p, func(y course.Yield) {
+		if pending = append(pending, y); len(pending) == lot {
+			flush()
+		}
+	})
+	flush()
+	if err = errors.Join(err, failure); err != nil {
+		return err
+	}
+	defer shrink(h.Offset - start)
+	if unfinished := h.Tracker.Unfinished(); len(h.Outcomes)+len(unfinished) > 0 {
+		if err := w.Learn(h.Outcomes, unfinished, k.Now()); err != nil {
+			return err
+		}
+	}
+	if h.Offset > start {
+		if err := durable.WriteJSON(p.State(historyFile), h); err != nil {
+			return err
+		}
+	}
+	return w.Refresh()
+}
+
+// store keeps all of the yields that holds no secret.
+func (k *Keeper) store(h *history, yields []course.Yield) error {
+	k.describeTasks(yields)
+	var entries []memory.Entry
+	var outcomes []learn.Outcome
+	var texts []string
+	for _, y := range yields {
+		entries, outcomes = append(entries, y.Entries...), append(outcomes, y.Outcomes...)
+	}
+	for _, e := range entries {
+		texts = append(texts, e.Words())
+	}
+	for _, o := range outcomes {
+		texts = append(texts, o.Reworks...)
+	}
+	secrets, err := FindSecrets(texts...)
+	if err != nil {
+		return err
+	}
+	for _, o := range outcomes {
+		for i, reason := range o.Reworks {
+			if o.Reworks[i] = text.Cut(reason, reasonWidth); secrets[reason] != "" {
+				o.Reworks[i] = withheld
+			}
+		}
+	}
+	h.add(outcomes)
+	entries = slices.DeleteFunc(entries, func(e memory.Entry) bool { return secrets[e.Words()] != "" || e.Check() != nil })
+	if len(entries) > 0 {
+		_, err = memory.Writer{Root: k.Team.Project.Root}.Add(entries...)
+	}
+	return err
+}
+
+// describeTasks adds to each finished task's entry what its commits did.
+func (k *Keeper) describeTasks(yields []course.Yield) {
+	var hashes []string
+	for _, y := range yields {
+		hashes = append(hashes, y.Commits...)
+	}
+	commits := memory.ReadCommits(git.Repo{Dir: k.Team.Project.Root}, hashes)
+	for _, y := range yields {
+		if len(y.Entries) > 0 && y.Entries[0].Kind == memory.Task {
+			e := &y.Entries[0]
+			subjects, files := commits.Describe(y.Commits)
+			did := strings.Join(subjects[:min(len(subjects), maxSubjects)], "; ")
+			e.Text, e.Files = cmp.Or(strings.TrimSpace(e.Text+"\n"+text.Cut(did, reasonWidth*maxSubjects)), e.Task), files
+		}
+	}
+}
