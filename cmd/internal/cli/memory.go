@@ -11,6 +11,7 @@ import (
 	"swarmforge/handoff/ledger"
 	"swarmforge/handoff/post"
 	"swarmforge/internal/journal"
+	"swarmforge/launcher/daemon"
 	"swarmforge/tools/memory"
 	"swarmforge/tools/memory/course"
 	"swarmforge/tools/memory/keeper"
@@ -140,9 +141,11 @@ func (a *app) reindex(store *memory.Store) {
 	if !store.Stale() {
 		return
 	}
-	if team, me, err := a.caller(); me != nil {
+	switch team, me, err := a.caller(); {
+	case err != nil || !daemon.Running(team.Project): // it looks when it starts
+	case me != nil:
 		_ = me.Mailbox.Tell(opReindex, struct{}{})
-	} else if err == nil {
+	default:
 		_ = team.Office().Tell(opReindex, struct{}{})
 	}
 }

@@ -175,12 +175,19 @@ func (t *Tracker) shown(e journal.Event) {
 }
 
 func (t *Tracker) reviewed(e journal.Event) Yield {
-	finding := said(memory.Finding, e.Role, e)
-	if task := t.Tasks[e.Task]; task != nil {
-		task.say(finding)
-		return Yield{}
+	var findings []memory.Entry
+	for line := range strings.Lines(e.Text) {
+		e.Text = strings.TrimSpace(line)
+		findings = append(findings, said(memory.Finding, e.Role, e))
 	}
-	return keep(finding)
+	task := t.Tasks[e.Task]
+	if task == nil {
+		return keep(findings...)
+	}
+	for _, finding := range findings {
+		task.say(finding)
+	}
+	return Yield{}
 }
 
 func (t *Tracker) end(e journal.Event, success bool) Yield {
