@@ -19,7 +19,7 @@ import (
 const MaxFileSize = 64 << 20
 
 // maxRun is the most files that share an index. It bounds the work after an edit.
-const maxRun = 64
+const maxRun = 16
 
 // A file is one of the store's, as it was when listed.
 type file struct {

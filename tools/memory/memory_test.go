@@ -121,9 +121,11 @@ func TestEditsShowAtOnce(t *testing.T) {
 
 func TestAddIndexesOneFile(t *testing.T) {
 	p := newProject(t)
-	for i := range 20 {
-		p.add(Entry{Text: fmt.Sprint(i, strings.Repeat(" word", 3000))})
+	var entries []Entry
+	for i := range 80 { // three files, under two indexes
+		entries = append(entries, Entry{Text: fmt.Sprint(i, strings.Repeat(" word", 3000))})
 	}
+	p.add(entries...)
 	before := p.open()
 	p.add(Entry{Text: "last"})
 	for i, seg := range p.open().segments {

@@ -18,14 +18,14 @@ func corpus(tb testing.TB) Corpus {
 
 func TestQuality(t *testing.T) {
 	c := corpus(t)
-	for _, set := range []string{Tuning} {
+	for _, set := range []string{Tuning, HeldOut} {
 		q, err := c.Quality(t.TempDir(), set)
 		if err != nil {
 			t.Fatal(err)
 		}
-		t.Logf("%s: %s", set, q)
-		if q.TopThree*100 < q.Questions*80 || q.Silent*100 < q.Unrelated*90 {
-			t.Errorf("%s: want 80%% in the top three and 90%% told nothing", set)
+		t.Logf("%s: %+v", set, q)
+		if !q.TopThree.AtLeast(TopThreeGoal) || !q.Silent.AtLeast(SilentGoal) {
+			t.Errorf("%s: want %d%% in the top three and %d%% told nothing", set, TopThreeGoal, SilentGoal)
 		}
 	}
 }

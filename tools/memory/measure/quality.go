@@ -18,20 +18,33 @@ const (
 	HeldOut = "held-out"
 )
 
-// Quality counts how a set of queries fared.
+// The goals, in percent.
+const (
+	TopThreeGoal = 80
+	SilentGoal   = 90
+)
+
+// Quality is how a set of queries fared.
 type Quality struct {
-	Entries   int
-	Questions int
-	TopThree  int // questions whose answer Recall put in the first three
-	Noted     int // questions whose answer Relevant showed
-	Unrelated int
-	Silent    int // unrelated tasks for which Relevant showed nothing
+	TopThree Share // questions whose answer Recall put in the first three
+	Noted    Share // questions whose answer Relevant showed
+	Silent   Share // unrelated tasks for which Relevant showed nothing
 }
 
-func (q Quality) String() string {
-	share := func(n, of int) string { return fmt.Sprintf("%d of %d (%.0f%%)", n, of, 100*float64(n)/float64(of)) }
-	return fmt.Sprintf("%d entries: top three %s, in the notes %s, unrelated tasks told nothing %s",
-		q.Entries, share(q.TopThree, q.Questions), share(q.Noted, q.Questions), share(q.Silent, q.Unrelated))
+// A Share counts hits among tries.
+type Share struct{ Hits, Tries int }
+
+func (s *Share) count(hit bool) {
+	if s.Tries++; hit {
+		s.Hits++
+	}
+}
+
+// AtLeast reports whether there were tries, and so many percent of them hit.
+func (s Share) AtLeast(percent int) bool { return s.Tries > 0 && s.Hits*100 >= s.Tries*percent }
+
+func (s Share) String() string {
+	return fmt.Sprintf("%d of %d, %.0f%%", s.Hits, s.Tries, 100*float64(s.Hits)/float64(s.Tries))
 }
 
 // Quality stores the corpus under root and puts a set of queries to it.
@@ -49,7 +62,7 @@ func (c Corpus) Quality(root, set string) (Quality, error) {
 		return Quality{}, err
 	}
 	defer store.Close()
-	q := Quality{Entries: store.Len()}
+	var q Quality
 	for line := range strings.Lines(string(lines)) {
 		labels, query, ok := strings.Cut(line, "\t")
 		if !ok {
@@ -57,10 +70,7 @@ func (c Corpus) Quality(root, set string) (Quality, error) {
 		}
 		notes := store.Relevant(query, nil)
 		if labels == "-" {
-			q.Unrelated++
-			if notes.Text == "" {
-				q.Silent++
-			}
+			q.Silent.count(notes.Text == "")
 			continue
 		}
 		right := map[string]bool{}
@@ -71,13 +81,8 @@ func (c Corpus) Quality(root, set string) (Quality, error) {
 			}
 			right[ids[i]] = true
 		}
-		q.Questions++
-		if slices.ContainsFunc(store.Recall(query, 3), func(e memory.Entry) bool { return right[e.ID] }) {
-			q.TopThree++
-		}
-		if slices.ContainsFunc(notes.IDs, func(id string) bool { return right[id] }) {
-			q.Noted++
-		}
+		q.TopThree.count(slices.ContainsFunc(store.Recall(query, 3), func(e memory.Entry) bool { return right[e.ID] }))
+		q.Noted.count(slices.ContainsFunc(notes.IDs, func(id string) bool { return right[id] }))
 	}
 	return q, nil
 }
