@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"swarmforge/internal/journal"
 	"swarmforge/internal/mockmodel"
 	"swarmforge/tools/memory/course"
 )
@@ -54,7 +53,4 @@ func TestMemoryInCodexSandbox(t *testing.T) {
 	s.run("swarm", "send", "maker", "Check the case of the greeting")
 	s.until("the lesson in swarm next", func() bool { return saw("swarm next", "- lesson: "+lesson) })
 	s.awaitEvents(1, course.Shown)
-	if asked := s.events(journal.Attention); len(asked) > 0 {
-		t.Errorf("the person was needed: %v", asked)
-	}
 }

@@ -8,7 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"swarmforge/internal/text"
+	"swarmforge/launcher/daemon"
 	"swarmforge/tools/memory"
+	"swarmforge/tools/memory/keeper"
 )
 
 func init() { subcommands = append(subcommands, recallCommand) }
@@ -39,9 +41,19 @@ func recallCommand(a *app) *cobra.Command {
 			return nil, err
 		}
 		defer store.Close()
-		a.reindex(store)
+		if store.Stale() && daemon.Running(p) { // a stopped one looks when it starts
+			a.reindex()
+		}
 		return append(recalled{}, store.Recall(query, int(min(*n, many)))...), nil
 	})
+}
+
+func (a *app) reindex() {
+	if team, me, err := a.caller(); me != nil {
+		keeper.Reindex(me.Mailbox)
+	} else if err == nil {
+		keeper.Reindex(team.Office())
+	}
 }
 
 type recalled []memory.Entry

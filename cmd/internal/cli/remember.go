@@ -61,7 +61,7 @@ func (a *app) remember(e memory.Entry) error {
 	if rule := secrets[e.Words()]; rule != "" {
 		return refusal.Errorf("remember: the text holds a secret (%s); say where it is kept instead", rule)
 	}
-	if _, err := a.request(opRemember, e); err != nil {
+	if _, err := a.request(keeper.OpRemember, e); err != nil {
 		return err
 	}
 	if err := awaitEntry(p, e.Key()); err != nil {

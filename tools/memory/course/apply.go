@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"swarmforge/handoff"
+	"swarmforge/handoff/checkpoint"
 	"swarmforge/handoff/ledger"
 	"swarmforge/internal/journal"
 	"swarmforge/tools/memory"
@@ -18,22 +19,19 @@ const (
 	Shown      journal.Type = "shown"      // Data lists the ids of the entries that came with Task
 )
 
-const (
-	gated    journal.Type = "gated"
-	reviewed journal.Type = "reviewed"
-)
-
 // Yields reports whether an event may add to the memory, or change its advice.
 func Yields(e journal.Event) bool {
 	switch e.Type {
-	case Remembered, reviewed, journal.Answered, journal.Landed, journal.Ended, journal.Cancelled:
+	case Remembered, checkpoint.Reviewed, journal.Answered, journal.Landed, journal.Ended, journal.Cancelled:
 		return true
 	default:
 		return isRefusal(e)
 	}
 }
 
-func isRefusal(e journal.Event) bool { return e.Type == gated && e.Kind == "refused" && e.Task != "" }
+func isRefusal(e journal.Event) bool {
+	return e.Type == checkpoint.Gated && e.Kind == checkpoint.Refused && e.Task != ""
+}
 
 // Apply moves the tracker past one event.
 func (t *Tracker) Apply(e journal.Event) Yield {
@@ -48,7 +46,7 @@ func (t *Tracker) Apply(e journal.Event) Yield {
 		t.completed(e)
 	case journal.Held:
 		t.sent(e)
-	case gated:
+	case checkpoint.Gated:
 		t.gated(e)
 	case Shown:
 		t.shown(e)
@@ -57,7 +55,7 @@ func (t *Tracker) Apply(e journal.Event) Yield {
 	case journal.Answered:
 		defer delete(t.Questions, e.ID)
 		return keep(memory.Entry{Question: t.Questions[e.ID], Text: e.Text, Role: handoff.Person, Task: e.Task, Date: e.Time})
-	case reviewed:
+	case checkpoint.Reviewed:
 		return t.reviewed(e)
 	case Remembered:
 		var entry memory.Entry

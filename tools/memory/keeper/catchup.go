@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"runtime/debug"
 	"slices"
 	"strings"
+	"time"
 
+	"swarmforge/handoff"
 	"swarmforge/internal/durable"
 	"swarmforge/internal/git"
 	"swarmforge/internal/text"
@@ -19,6 +22,8 @@ const (
 	// lot is the number of yields that are stored together, which bounds the memory
 	// that a long journal takes.
 	lot = 500
+	// longRead is the number of the journal's bytes that leave much garbage.
+	longRead = 1 << 20
 	// reasonWidth is what an outcome keeps of the reason for rework.
 	reasonWidth = 200
 	// maxSubjects is the number of commits' subjects that describe a task.
@@ -27,10 +32,17 @@ const (
 	withheld = "(withheld: it held a secret)"
 )
 
-// CatchUp stores what the journal has gained, and derives the advice again. A
-// crash only makes the next call repeat it, since an entry is stored once.
-func (k *Keeper) CatchUp(ctx context.Context) error {
-	p := k.Team.Project
+// A pass is one catching up with the journal. It shares nothing that changes.
+type pass struct {
+	team   *handoff.Team
+	getenv func(string) string
+	now    time.Time
+}
+
+// catchUp stores what the journal has gained, and derives the advice again. A
+// crash only makes the next pass repeat it, since an entry is stored once.
+func (k *pass) catchUp(ctx context.Context) error {
+	p := k.team.Project
 	h, err := readHistory(p)
 	if err != nil {
 		return err
@@ -53,9 +65,11 @@ func (k *Keeper) CatchUp(ctx context.Context) error {
 	if err = errors.Join(err, failure); err != nil {
 		return err
 	}
-	defer shrink(h.Offset - start)
+	if h.Offset-start > longRead {
+		defer debug.FreeOSMemory() // the daemon lives on
+	}
 	if unfinished := h.Tracker.Unfinished(); len(h.Outcomes)+len(unfinished) > 0 {
-		if err := w.Learn(h.Outcomes, unfinished, k.Now()); err != nil {
+		if err := w.Learn(h.Outcomes, unfinished, k.now); err != nil {
 			return err
 		}
 	}
@@ -68,7 +82,7 @@ func (k *Keeper) CatchUp(ctx context.Context) error {
 }
 
 // store keeps all of the yields that holds no secret.
-func (k *Keeper) store(h *history, yields []course.Yield) error {
+func (k *pass) store(h *history, yields []course.Yield) error {
 	k.describeTasks(yields)
 	var entries []memory.Entry
 	var outcomes []learn.Outcome
@@ -96,18 +110,18 @@ func (k *Keeper) store(h *history, yields []course.Yield) error {
 	h.add(outcomes)
 	entries = slices.DeleteFunc(entries, func(e memory.Entry) bool { return secrets[e.Words()] != "" || e.Check() != nil })
 	if len(entries) > 0 {
-		_, err = memory.Writer{Root: k.Team.Project.Root}.Add(entries...)
+		_, err = memory.Writer{Root: k.team.Project.Root}.Add(entries...)
 	}
 	return err
 }
 
 // describeTasks adds to each finished task's entry what its commits did.
-func (k *Keeper) describeTasks(yields []course.Yield) {
+func (k *pass) describeTasks(yields []course.Yield) {
 	var hashes []string
 	for _, y := range yields {
 		hashes = append(hashes, y.Commits...)
 	}
-	commits := memory.ReadCommits(git.Repo{Dir: k.Team.Project.Root}, hashes)
+	commits := memory.ReadCommits(git.Repo{Dir: k.team.Project.Root}, hashes)
 	for _, y := range yields {
 		if len(y.Entries) > 0 && y.Entries[0].Kind == memory.Task {
 			e := &y.Entries[0]
