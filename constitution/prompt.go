@@ -3,6 +3,7 @@ package constitution
 import (
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"text/template"
@@ -18,9 +19,13 @@ func Prompt(root string, c *Config, r Role) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	s := situate(c, r)
+	if guide := filepath.Join(root, ReviewGuide); exists(guide) {
+		s.Guide = guide
+	}
 	var sections []string
 	for _, p := range parts {
-		section, err := p.render(situate(c, r))
+		section, err := p.render(s)
 		if err != nil {
 			return "", fmt.Errorf("prompt of %s: %w", r.Name, err)
 		}
@@ -96,6 +101,8 @@ type situation struct {
 	Cards []string
 	// Restricted is set if Owns limits what the role may change.
 	Restricted bool
+	// Guide is the path of the project's ReviewGuide, if it has one.
+	Guide string
 	// Standard holds from that quality up, and Maximum at the top.
 	Standard, Maximum bool
 }

@@ -82,10 +82,22 @@ func TestPromptTellsARoleItsPlace(t *testing.T) {
 		ConfName:     trio + "window expert pi none\ncard quick coder",
 		SettingsName: "role.coder = { count = 2, owns = ['src/'] }\nrole.expert = { route = false, owns = [] }",
 	})
-	contains(t, p["specifier"], "goes to coder.", "swarm done --task NAME", "route: quick", "The others: coder, QA, expert.")
+	contains(t, p["specifier"], "goes to coder, once the person approves it.", "swarm done --task NAME", "route: quick", "The others: coder, QA, expert.")
 	contains(t, p["coder-2"], "You are coder-2", "goes to QA.", "only: src/", "--back", "# Role: coder")
 	contains(t, p["QA"], "returns to specifier", "BATCH")
 	contains(t, p["expert"], "off the route", "may not change any file", "# Role: expert")
+}
+
+func TestReviewersAreToldTheRanks(t *testing.T) {
+	content := files{ConfName: "window coder pi master\nwindow reviewer pi reviewer"}
+	p := prompts(t, content)
+	contains(t, p["reviewer"], "Important", "Security:")
+	lacks(t, p["coder"], "## Review")
+
+	content[ReviewGuide] = "Blocking: Major"
+	p = prompts(t, content)
+	contains(t, p["reviewer"], ReviewGuide+" says")
+	lacks(t, p["reviewer"], "Important")
 }
 
 func TestQualityLevels(t *testing.T) {
