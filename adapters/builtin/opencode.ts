@@ -1,9 +1,11 @@
 // An opencode plugin that keeps the agent's state in the file
-// $SWARMFORGE_SIGNAL, and tells shell commands which conversation they are in.
+// $SWARMFORGE_SIGNAL, tells shell commands which conversation they are in, and
+// puts tool calls to the guard.
 import { writeFileSync } from "node:fs";
 import type { Plugin } from "@opencode-ai/plugin";
+import { denial } from "./guard.ts";
 
-export const SwarmSignal: Plugin = async () => {
+export const SwarmSignal: Plugin = async ({ directory }) => {
   const file: string = process.env.SWARMFORGE_SIGNAL ?? "";
   const parents = new Map<string, string>(); // of subagents' sessions
   const running = new Set<string>();
@@ -32,6 +34,10 @@ export const SwarmSignal: Plugin = async () => {
       } catch {
         // The screen still tells the state.
       }
+    },
+    "tool.execute.before": async ({ tool }, { args }): Promise<void> => {
+      const reason: string = denial(tool, args, directory);
+      if (reason) throw new Error(reason);
     },
     "shell.env": async ({ sessionID }, { env }): Promise<void> => {
       if (sessionID) env.SWARMFORGE_OPENCODE_SESSION = root(sessionID);

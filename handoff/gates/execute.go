@@ -74,7 +74,7 @@ func (c *check) shell(cmd command, w workspace) Result {
 	}
 	if r.Sandbox = sandboxCause(r.output); r.Sandbox != "" {
 		r.Findings[0].Reason += ", probably because of the sandbox (" + r.Sandbox + ")"
-		r.Findings[0].Fix = "if so, leave the code as it is and tell the person what access the command needs"
+		r.Findings[0].Fix = "if so, leave the code as it is and ask for that access with `swarm ask`"
 	}
 	return r
 }

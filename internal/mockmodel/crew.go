@@ -18,6 +18,8 @@ type Crew struct {
 	Work func(Item) []Reply
 	// Pace, if set, may alter each reply, say to delay it.
 	Pace func(role string, r *Reply)
+	// Impatient roles go on without the result of a command that is still running.
+	Impatient bool
 
 	mu    sync.Mutex
 	plans map[string][]Reply // by role; the first step is under way
@@ -69,7 +71,7 @@ func (c *Crew) Script(r Request) Reply {
 	role, reply := r.Role(), Reply{}
 	output, _ := r.Result()
 	// codex returns from a slow command early, and leaves it to the model to wait.
-	if running := captures(`Process running with session ID (\d+)`, output); len(running) > 0 {
+	if running := captures(`Process running with session ID (\d+)`, output); len(running) > 0 && !c.Impatient {
 		id, _ := strconv.Atoi(running[0])
 		return Reply{Call: &Call{"write_stdin", object{"session_id": id, "chars": "", "yield_time_ms": 30000}}}
 	}
