@@ -9,6 +9,9 @@ import (
 	"testing"
 
 	"swarmforge/internal/testbed"
+	"swarmforge/tools/status"
+	"swarmforge/tools/status/fakeswarm"
+	"swarmforge/tools/tokens/fakelog"
 )
 
 const (
@@ -128,6 +131,18 @@ func TestDashboardScrollsWithoutColour(t *testing.T) {
 	attached.shows(`^ lead +! 1 +· 63 .* ! 1 for you +C-b g dashboard`)
 	attached.resize(120, 24)
 	attached.shows(`^ lead +!·{63} .* ! 1 for you`)
+}
+
+func TestViewsShowTokens(t *testing.T) {
+	t.Parallel()
+	b := newBed(t)
+	team, err := fakeswarm.Write(b.Project, fakeswarm.Size{Roles: 2, Finished: 4})
+	b.check(err)
+	used, err := fakelog.Claude(filepath.Join(b.Work, "home", ".claude"), []string{team.Members[1].Dir}, 1, 1)
+	b.check(err)
+	amount := status.Amount(used[0].Total())
+	b.openTerminal(80, "swarm", "watch").shows(amount+` tokens +\$\d`, `role2 .* `+amount+` +\$\d`, `¬role1 .*\$`)
+	wantIn(t, b.run("swarm", "report", "--out", "-"), "<dt>Tokens</dt><dd>"+amount, fmt.Sprintf("<title>output %d<", used[0].Output))
 }
 
 func numbered(format string, n int) (all string) {

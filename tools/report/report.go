@@ -4,6 +4,7 @@ package report
 
 import (
 	_ "embed"
+	"errors"
 	"html/template"
 	"io"
 	"path/filepath"
@@ -14,6 +15,7 @@ import (
 	"swarmforge/handoff"
 	"swarmforge/handoff/ledger"
 	"swarmforge/internal/text"
+	"swarmforge/tools/evidence"
 	"swarmforge/tools/status"
 	"swarmforge/tools/tokens"
 )
@@ -49,6 +51,7 @@ func Read(team *handoff.Team, o Options) (*Report, error) {
 	r := &Report{Project: filepath.Base(team.Project.Root), Made: o.Now}
 	var (
 		past    *history
+		proofs  evidence.Tasks
 		used    tokens.Report
 		readers errgroup.Group
 	)
@@ -60,11 +63,12 @@ func Read(team *handoff.Team, o Options) (*Report, error) {
 		used, err = tokens.ForTeam(team, o.Getenv).Count(tokens.Scope{Since: o.Since, Tasks: tokens.AllTasks})
 		return err
 	})
+	readers.Go(func() (err error) {
+		proofs, err = evidence.Read(team.Project)
+		return err
+	})
 	present, err := status.Read(team, o.Now)
-	if failure := readers.Wait(); failure != nil {
-		return nil, failure
-	}
-	if err != nil {
+	if err := errors.Join(err, readers.Wait()); err != nil {
 		return nil, err
 	}
 
@@ -78,7 +82,7 @@ func Read(team *handoff.Team, o Options) (*Report, error) {
 	r.ByRole = newChart(used.By(tokens.ByRole), len(team.Members)+1)
 	r.ByTask = newChart(byTask, mostBars)
 	r.addTasks(past, present.Tasks, byTask)
-	return r, r.addCommits(team.Project)
+	return r, errors.Join(r.addCommits(team.Project), r.addEvidence(team.Project, proofs))
 }
 
 // WriteHTML writes the page.

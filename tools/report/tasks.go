@@ -35,6 +35,7 @@ type Task struct {
 	// Commits are oldest first, and follow the Earlier ones that are left out.
 	Commits []Commit
 	Earlier int
+	Proof   Proof
 }
 
 // Took returns the time from the task's first handoff to its last event.
