@@ -120,9 +120,9 @@ func TestDashboardScrollsWithoutColour(t *testing.T) {
 	b.as("lead", "swarm", "ask", "Is it red?")
 	term.shows(`NEEDS YOU`)
 	term.press("G")
-	term.shows(`^›. idle63 +stopped`, `–64/64`, `NEEDS YOU`, `q quit`, `¬ lead +idle`)
+	term.shows(`^›. idle63 +stopped`, `–64/64`, `NEEDS YOU`, `q quit`, `¬ lead +needs`)
 	term.resize(160, 70)
-	term.shows(`lead +idle`, `^›. idle63`, `│ ── idle63`)
+	term.shows(`lead +needs you`, `^›. idle63`, `│ ── idle63`)
 	if _, raw, _ := term.state(); regexp.MustCompile(`\x1b\[([0-9]+;)*(3[0-8]|4[0-8]|9[0-7])([;:][0-9]*)*m`).MatchString(raw) {
 		t.Error("colour was used despite NO_COLOR")
 	}
@@ -180,7 +180,15 @@ func TestStatusLineKeysAndNotices(t *testing.T) {
 	term.press("\x01G")
 	term.shows(`NEEDS YOU`)
 	term.press("q")
-	term.shows(`¬NEEDS YOU`)
+	term.shows(`¬NEEDS YOU`, `^> one`)
+
+	// In a window of the swarm's tmux the dashboard stays, and tmux's own key returns to it.
+	term.press("\x01c$WORK/project/.swarmforge/bin/swarm watch\r")
+	term.shows(`NEEDS YOU`, `0:SwarmForge`)
+	term.press("j\r")
+	term.shows(`¬NEEDS YOU`, `^> two`)
+	term.press("\x01L")
+	term.shows(`^›. lead`)
 
 	// A daemon that starts again keeps its keys, and still leaves the person's.
 	b.check(b.Write("swarmforge.toml", ""))

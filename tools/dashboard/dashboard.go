@@ -29,6 +29,8 @@ type Options struct {
 	Getenv   func(string) string
 	Now      func() time.Time
 	Steering Steering
+	// Inside is set within the swarm's own tmux.
+	Inside bool
 	// Popup ends the dashboard when the person goes to a role, which it would cover.
 	Popup bool
 }

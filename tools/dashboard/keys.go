@@ -162,12 +162,16 @@ func (m *model) attach(role string) tea.Cmd {
 	if err != nil {
 		return m.refuse(err.Error())
 	}
-	return tea.Exec(&guest{cmd}, func(err error) tea.Msg {
+	ended := func(err error) tea.Msg {
 		if m.Popup && err == nil {
 			return tea.Quit()
 		}
 		return outcome{err: err}
-	})
+	}
+	if m.Inside { // tmux only switches sessions
+		return func() tea.Msg { return ended(cmd.Run()) }
+	}
+	return tea.Exec(&guest{cmd}, ended)
 }
 
 // guest is a program that borrows the terminal. What it says of a failure goes

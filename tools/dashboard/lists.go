@@ -9,6 +9,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"swarmforge/adapters"
 	"swarmforge/handoff"
 	"swarmforge/internal/text"
 	"swarmforge/tools/status"
@@ -21,7 +22,7 @@ const (
 	mostName     = 20
 	stateWidth   = len("rate-limited")
 	stageWidth   = len("working")
-	usageColumns = "%6s %8s"
+	usageColumns = "%7s %8s"
 )
 
 // list is a section, ready to be drawn row by row.
@@ -39,9 +40,13 @@ func (m *model) lists(width, height int) []string {
 		lengths[s] = l.length
 	}
 	var lines []string
+	airy := share(lengths, height-int(sections)) == lengths
 	for s, rows := range share(lengths, height) {
 		if rows == 0 {
 			continue
+		}
+		if airy {
+			lines = append(lines, "")
 		}
 		l, top, selected := all[s], &m.top[s], -1
 		if it := m.selected(); it.section == section(s) {
@@ -96,12 +101,15 @@ func (m *model) roleList() list {
 		name = min(max(name, len(r.Name)), mostName)
 	}
 	columns := func(role, state, age, queue, usage, task string) string {
-		return fmt.Sprintf("%s  %s %*s %5s %s  %s", fit(role, name+2), fit(state, stateWidth), ageWidth, age, queue, usage, task)
+		return fmt.Sprintf("%s  %s %*s %6s %s  %s", fit(role, name+2), fit(state, stateWidth), ageWidth, age, queue, usage, task)
 	}
 	return list{bold.on(columns("ROLES", "STATE", "FOR", "QUEUE", fmt.Sprintf(usageColumns, "TOKENS", "COST"), "TASK")), len(all), func(i int) string {
 		r, tone, queue := all[i], styleOf(all[i].Activity), ""
 		if r.New > 0 {
 			queue = strconv.Itoa(r.New)
+		}
+		if r.Activity == status.Blocked && r.State == string(adapters.Idle) {
+			r.State = "needs you"
 		}
 		doing := cmp.Or(text.Line(text.List(r.Tasks, 3)), faint.on(text.Line(r.Detail)))
 		return columns(tone.on(r.Activity.Mark())+" "+text.Line(r.Name), tone.on(text.Line(r.State)), status.Age(r.Since, m.Now()), queue, used(m.usage.roles[r.Name]), doing)

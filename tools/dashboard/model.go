@@ -75,7 +75,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.WindowSizeMsg:
 		m.width, m.height = msg.Width, msg.Height
 	case *snapshot:
-		if hasNews(m.swarm.Attention, msg.Attention) && !m.Popup { // the daemon rings a popup's terminal
+		if hasNews(m.swarm.Attention, msg.Attention) && !m.Inside { // there the daemon rings
 			cmd = tea.Raw("\a")
 		}
 		m.show(msg)

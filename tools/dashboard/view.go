@@ -91,7 +91,7 @@ func (m *model) footer() ([]string, int) {
 	for i, line := range lines {
 		lines[i] = " " + tone.on(line)
 	}
-	return append(lines, " "+hints("enter", "attach", "a", "approve", "x", "reject", "r", "reply", "s", "send", "R", "restart", "q", "quit")), -1
+	return append(lines, hints("↑↓", "move", "enter", "attach", "a", "approve", "x", "reject", "r", "reply", "s", "send", "R", "restart", "q", "quit")), -1
 }
 
 // wrap folds text into at most most lines.
@@ -119,9 +119,13 @@ func (m *model) preview(width, height int) []string {
 	}
 	title := bold.on(text.Line(it.role))
 	if i := slices.IndexFunc(m.swarm.Roles, func(r status.Role) bool { return r.Name == it.role }); i >= 0 {
-		title += " " + faint.on(text.Line(m.swarm.Roles[i].Agent+"  "+m.swarm.Roles[i].Detail))
+		title += " " + faint.on(text.Line(m.swarm.Roles[i].Agent+" "+m.swarm.Roles[i].Detail))
 	}
-	lines = append(lines, rule(title, width))
+	back := faint.on(" after attaching, prefix d comes back")
+	if m.Inside || ansi.StringWidth(title+back)+5 > width {
+		back = ""
+	}
+	lines = append(lines, rule(title, width-ansi.StringWidth(back))+back)
 	if pane := m.picture.lines; m.picture.role == it.role {
 		for _, line := range pane[max(len(pane)-max(height-len(lines), 0), 0):] {
 			lines = append(lines, ansi.Truncate(line, width, ""))

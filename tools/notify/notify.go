@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"swarmforge/handoff/ledger"
+	"swarmforge/internal/background"
 	"swarmforge/internal/journal"
 	"swarmforge/internal/text"
 )
@@ -36,8 +37,7 @@ type Notifier struct {
 	// due is when to send next, or zero; rested is when the last gap ends.
 	due, rested time.Time
 	gap         time.Duration
-	// result is set while a notice is on its way.
-	result chan error
+	sending     background.Job[error]
 }
 
 // New returns a Notifier for what comes on the attention list from now on. It
@@ -67,12 +67,10 @@ func (n *Notifier) observe(e journal.Event) {
 
 // Step starts to send what is due, and returns how long until more may be.
 func (n *Notifier) Step() (time.Duration, error) {
-	select {
-	case err := <-n.result:
+	if err, ended := n.sending.Result(); ended {
 		n.finish(err)
-	default:
 	}
-	if n.due.IsZero() || n.result != nil {
+	if n.due.IsZero() || n.sending.Running() {
 		return never, nil
 	}
 	now := n.now()
@@ -90,16 +88,13 @@ func (n *Notifier) Step() (time.Duration, error) {
 	if n.gap = min(2*n.gap, mostGap); now.Sub(n.rested) >= n.gap {
 		n.gap = leastGap
 	}
-	n.rested, n.result = now.Add(n.gap), make(chan error, 1)
-	go func(result chan<- error) {
-		result <- n.send(news)
-		n.poke()
-	}(n.result)
+	n.rested = now.Add(n.gap)
+	n.sending.Start(func() error { return n.send(news) }, n.poke)
 	return never, nil
 }
 
 func (n *Notifier) finish(err error) {
-	if n.result = nil; err == nil {
+	if err == nil {
 		n.book.Clear(failureKey)
 		return
 	}

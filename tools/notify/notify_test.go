@@ -23,10 +23,11 @@ type rig struct {
 	clock time.Time
 	sent  [][]ledger.Attention
 	fail  error
+	pokes chan struct{}
 }
 
 func newRig(t *testing.T) *rig {
-	r, p := &rig{t: t, clock: time.Now()}, project.Project{Root: t.TempDir()}
+	r, p := &rig{t: t, clock: time.Now(), pokes: make(chan struct{}, 1000)}, project.Project{Root: t.TempDir()}
 	now := func() time.Time { return r.clock }
 	check(t, p.MakeState())
 	book, err := ledger.Open(p, now)
@@ -36,7 +37,7 @@ func newRig(t *testing.T) *rig {
 	r.Notifier = New(book, func(news []ledger.Attention) error {
 		r.sent = append(r.sent, news)
 		return r.fail
-	}, now, func() {})
+	}, now, func() { r.pokes <- struct{}{} })
 	return r
 }
 
@@ -44,10 +45,12 @@ func newRig(t *testing.T) *rig {
 func (r *rig) pass(d time.Duration) {
 	check(r.t, r.book.Commit())
 	r.clock = r.clock.Add(d)
-	_, err := r.Step()
-	check(r.t, err)
-	if r.result != nil {
-		r.finish(<-r.result)
+	for {
+		_, err := r.Step()
+		if check(r.t, err); !r.sending.Running() {
+			return
+		}
+		<-r.pokes
 	}
 }
 

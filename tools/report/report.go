@@ -23,18 +23,22 @@ import (
 //go:embed report.html
 var page string
 
+const mostAttention = 10
+
 // Report is all that the page shows.
 type Report struct {
 	Project   string
 	Made      time.Time
 	Attention []ledger.Attention
-	Timeline  Timeline
+	// MoreAttention counts what Attention leaves out.
+	MoreAttention int
+	Timeline      Timeline
 
 	Total          tokens.Totals
 	ByRole, ByTask Chart
 	Notices        []string
 
-	// Tasks are the latest, newest first. The counts are of all.
+	// Tasks are the open ones and then the latest. The counts are of all.
 	Tasks                   []*Task
 	Begun, Landed, Handoffs int
 }
@@ -76,12 +80,14 @@ func Read(team *handoff.Team, o Options) (*Report, error) {
 	if present.Daemon.Running {
 		end = o.Now
 	}
-	r.Attention, r.Timeline = present.Attention, past.timeline(team.Names(), o.Since, end)
+	r.Attention = present.Attention[:min(len(present.Attention), mostAttention)]
+	r.MoreAttention = len(present.Attention) - len(r.Attention)
+	r.Timeline = past.timeline(team.Names(), o.Since, end)
 	byTask := used.By(tokens.ByTask)
 	r.Total, r.Notices = used.Total, used.Notices
 	r.ByRole = newChart(used.By(tokens.ByRole), len(team.Members)+1)
 	r.ByTask = newChart(byTask, mostBars)
-	r.addTasks(past, present.Tasks, byTask)
+	r.addTasks(past, present.Tasks, byTask, end)
 	return r, errors.Join(r.addCommits(team.Project), r.addEvidence(team.Project, proofs))
 }
 
@@ -89,6 +95,7 @@ func Read(team *handoff.Team, o Options) (*Report, error) {
 func (r *Report) WriteHTML(w io.Writer) error {
 	t, err := template.New("report").Funcs(template.FuncMap{
 		"line":   text.Line,
+		"cut":    func(s string) string { return text.Line(text.Cut(s, 300)) },
 		"amount": status.Amount,
 		"length": length,
 		"when":   func(t time.Time) string { return t.In(r.Made.Location()).Format("2 Jan 2006, 15:04") },

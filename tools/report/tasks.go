@@ -38,7 +38,7 @@ type Task struct {
 	Proof   Proof
 }
 
-// Took returns the time from the task's first handoff to its last event.
+// Took returns the time from the task's first handoff to its end, or to the report's.
 func (t *Task) Took() time.Duration { return t.Last.Sub(t.Began) }
 
 // Commit is one that a role made for a task.
@@ -95,10 +95,10 @@ func (t *Task) add(role string, hashes []string) {
 	}
 }
 
-func (r *Report) addTasks(past *history, open []status.Task, used []tokens.Row) {
+func (r *Report) addTasks(past *history, open []status.Task, used []tokens.Row, end time.Time) {
 	for _, o := range open {
 		if t := past.tasks[o.Name]; t != nil {
-			t.Outcome, t.Role = o.Stage, o.Role
+			t.Outcome, t.Role, t.Last = o.Stage, o.Role, end
 		}
 	}
 	for _, row := range used {
@@ -114,7 +114,9 @@ func (r *Report) addTasks(past *history, open []status.Task, used []tokens.Row) 
 			r.Landed++
 		}
 	}
-	slices.SortFunc(r.Tasks, func(a, b *Task) int { return cmp.Or(b.Last.Compare(a.Last), cmp.Compare(a.Name, b.Name)) })
+	slices.SortFunc(r.Tasks, func(a, b *Task) int {
+		return cmp.Or(b.Last.Compare(a.Last), a.Began.Compare(b.Began), cmp.Compare(a.Name, b.Name))
+	})
 	r.Begun, r.Handoffs, r.Tasks = len(r.Tasks), past.handoffs, r.Tasks[:min(len(r.Tasks), mostTasks)]
 }
 

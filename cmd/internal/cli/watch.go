@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"swarmforge/handoff"
+	"swarmforge/launcher/agent"
 	"swarmforge/launcher/supervise"
 	"swarmforge/tools/dashboard"
 )
@@ -30,6 +31,7 @@ func watchCommand(a *app) *cobra.Command {
 			if !a.interactive() {
 				return errors.New("the dashboard needs a terminal; `swarm status` works without one")
 			}
+			o.Inside = strings.HasPrefix(a.getenv("TMUX"), agent.Socket(team.Project)+",")
 			return dashboard.Run(team, o)
 		},
 	}
