@@ -22,12 +22,20 @@ type ConversationSpec struct {
 	Env    string     `toml:"env"`    // the variable in which shell commands see the id
 	// SavedText, if set, must also be found in that file.
 	SavedText Pattern `toml:"saved_text"`
+	// Loaded, if set, is what the screen shows once a resumed conversation is there.
+	Loaded Pattern `toml:"loaded"`
 	// KeepsRules is true if a resumed conversation ignores a new system prompt.
 	KeepsRules bool `toml:"keeps_rules"`
 }
 
 // CanResume reports whether the CLI can continue a conversation.
 func (a *Adapter) CanResume() bool { return len(a.Conversation.Resume) > 0 }
+
+// Loaded reports whether the screen of a CLI that was told to resume allows a
+// message, which would otherwise overtake the conversation.
+func (a *Adapter) Loaded(s Screen) bool {
+	return a.Conversation.Loaded == "" || a.Conversation.Loaded.matches(PlainText(s))
+}
 
 // PicksID reports whether the caller chooses a new conversation's id, a UUID.
 // Otherwise the CLI does, and ConversationID finds it.

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"os"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 )
@@ -28,6 +29,17 @@ func Family(roots []int, marks ...string) []int {
 		}
 	}
 	return slices.DeleteFunc(family, func(pid int) bool { return pid == os.Getpid() })
+}
+
+// At returns the live processes of a program that may be working in dir or below.
+func At(dir, program string) []int {
+	var pids []int
+	for pid := range parents() {
+		if name, cwd := whereabouts(pid); name == program && (cwd == "" || strings.HasPrefix(cwd+"/", dir+"/")) {
+			pids = append(pids, pid)
+		}
+	}
+	return pids
 }
 
 func marked(environ []byte, marks []string) bool {

@@ -35,6 +35,14 @@ func parents() map[int]int {
 	return parents
 }
 
+// whereabouts returns a process's name. Its folder is not known without cgo.
+func whereabouts(pid int) (name, cwd string) {
+	if info, err := unix.SysctlKinfoProc("kern.proc.pid", pid); err == nil {
+		name = unix.ByteSliceToString(info.Proc.P_comm[:])
+	}
+	return name, ""
+}
+
 // environ returns the process's arguments and environment.
 func environ(pid int) []byte {
 	data, _ := unix.SysctlRaw("kern.procargs2", pid)

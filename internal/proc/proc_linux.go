@@ -66,6 +66,13 @@ func parents() map[int]int {
 	return parents
 }
 
+// whereabouts returns a process's name, and its folder if that is known.
+func whereabouts(pid int) (name, cwd string) {
+	comm, _ := os.ReadFile(fmt.Sprintf("/proc/%d/comm", pid))
+	cwd, _ = os.Readlink(fmt.Sprintf("/proc/%d/cwd", pid))
+	return strings.TrimSpace(string(comm)), cwd
+}
+
 func environ(pid int) []byte {
 	data, _ := os.ReadFile(fmt.Sprintf("/proc/%d/environ", pid))
 	return data

@@ -16,6 +16,8 @@ const (
 	settle = time.Second
 	// maxBackoff bounds the wait between two wakes.
 	maxBackoff = 5 * time.Minute
+	// longStart is how long a CLI may take to start on a busy machine.
+	longStart = 2 * time.Minute
 	// longCommand is how many times Limits.StallAfter an agent's own swarm
 	// command may run, gates included.
 	longCommand = 4
@@ -179,9 +181,14 @@ func (s situation) blocked(why string) decision {
 	if why != "" {
 		patience, d.again = 2*s.limits.RetryAfter.Duration, 2*soon
 	}
+	if s.sight.state == adapters.Starting {
+		patience = max(patience, longStart)
+	}
 	switch {
 	case s.steady() < patience, s.waiting && why == "":
 		return d
+	case s.sight.state == adapters.Starting:
+		return decision{trouble: "has work waiting, but does not finish starting", remedy: "attach"}
 	case s.sight.state == adapters.Drafting:
 		return decision{trouble: "has work waiting behind a draft in its prompt", remedy: "attach"}
 	}

@@ -103,7 +103,8 @@ func TestDecide(t *testing.T) {
 		"old draft":          {facts{hasMail, shows(adapters.Drafting, hour)}, nothing, "", "behind a draft"},
 		"old draft, no work": {facts{shows(adapters.Drafting, hour)}, nothing, "", ""},
 		"unknown screen":     {facts{hasMail, shows(adapters.Unknown, minute)}, nothing, "", "not known"},
-		"endless start":      {facts{hasMail, shows(adapters.Starting, hour)}, nothing, "", "not known"},
+		"endless start":      {facts{hasMail, shows(adapters.Starting, hour)}, nothing, "", "finish starting"},
+		"slow start":         {facts{hasMail, shows(adapters.Starting, minute)}, nothing, "", ""},
 
 		"reminder":          {facts{holding}, wake, reminder, ""},
 		"second reminder":   {facts{holding, reminded(1), woken(0, minute)}, wake, reminder, ""},

@@ -24,6 +24,9 @@ func (w *watcher) perform(d decision) error {
 	}
 	switch d.act {
 	case wake:
+		if d.why == reminder { // it may have given up at one
+			go breakLocks(w.spec.Launch)
+		}
 		return w.wake(d.why)
 	case submit:
 		return w.submit()

@@ -26,6 +26,8 @@ type sight struct {
 	// guessed is set if the state comes from the learned prompt, not the adapter.
 	guessed bool
 	limit   rateLimit
+	// loading is set while a resumed conversation has yet to appear.
+	loading bool
 
 	at     time.Time // of the last look
 	due    bool      // the next step must look
@@ -92,6 +94,10 @@ func (w *watcher) look(in post.Inbox) error {
 	}
 	if err != nil {
 		return w.lost(err)
+	}
+	s.loading = s.loading && !w.adapter.Loaded(s.screen) && now.Sub(w.life.started) < longStart/2
+	if s.loading && r.State == adapters.Idle {
+		r.State = adapters.Starting
 	}
 	s.note(r, now, w.wakeText(), w.member.Limits.RateLimitWait.Duration)
 	return nil

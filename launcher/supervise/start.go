@@ -47,11 +47,14 @@ func (w *watcher) cleared() bool {
 			return false // the engine reports it
 		}
 		l.ending = make(chan struct{})
-		go func(roots []int, done chan struct{}) {
+		go func(roots []int, atRest bool, done chan struct{}) {
 			proc.EndFamily(grace, roots, agent.Marks(w.spec.Launch.Root, w.member.Name)...)
 			close(done)
 			w.poke()
-		}(livePID(w.pane), l.ending)
+			if !atRest {
+				breakLocks(w.spec.Launch)
+			}
+		}(livePID(w.pane), w.running() && w.sight.state == adapters.Idle, l.ending)
 	}
 	select {
 	case <-l.ending:
@@ -88,6 +91,7 @@ func (w *watcher) start(in post.Inbox) error {
 		w.crashed(text.Line(err.Error()))
 		return nil
 	}
+	w.sight.loading = cmd.Resumed
 	if cmd.Prompted && start.FirstMessage != "" {
 		w.call.placed(now, why, true)
 		w.call.byArgument = true

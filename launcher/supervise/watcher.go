@@ -138,6 +138,8 @@ func (w *watcher) reportState() {
 	left := lasting - s.at.Sub(s.since)
 	switch {
 	case r.State == string(s.state) && (r.Detail == s.detail || shape(r.Detail) == shape(s.detail)):
+	case s.state == adapters.Idle && s.at.Sub(w.call.last) < settle: // a turn is about to begin
+		w.pace = pulse
 	case left <= 0, r.Detail == Launching, r.State == Stopped, r.State == Crashed:
 		w.setState(string(s.state), s.detail)
 	case w.pace == 0 || left < w.pace:
