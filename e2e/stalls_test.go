@@ -1,6 +1,8 @@
 package e2e
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -45,10 +47,10 @@ func (s stage) hold(role string) {
 }
 
 // handOn has a role commit a file and finish with these arguments.
-func (s stage) handOn(role string, args ...string) string {
+func (s stage) handOn(role string, args ...string) {
 	s.t.Helper()
 	s.as(role, "sh", "-c", `date +%s%N >"$0.txt" && git add "$0.txt" && git commit -qm Work`, role)
-	return s.as(role, append([]string{"swarm", "done"}, args...)...)
+	s.as(role, append([]string{"swarm", "done"}, args...)...)
 }
 
 // conversation returns the flag and the id with which a puppet started for the nth time.
@@ -90,6 +92,30 @@ func TestLostAgentResumes(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestOnlyAbandonedGitLocksAreRemoved(t *testing.T) {
+	t.Parallel()
+	s := newStage(t, onePuppet, "", "file", "one")
+	exists := func(name string) bool {
+		_, err := os.Stat(filepath.Join(s.Project, ".git", name))
+		return err == nil
+	}
+	// The person is writing a commit message, for which git holds the index.
+	s.check(s.Write("file", "two"))
+	commit := s.Cmd("git", "-c", `core.editor=until [ -e "$WORK/go" ]; do sleep 0.05; done; echo Mine >`, "commit", "-a")
+	person, err := commit.Start()
+	s.check(err)
+	defer person.Kill()
+	s.until("the person's lock", func() bool { return exists("index.lock") })
+	s.check(s.Write(".git/refs/swarm/tasks/greet.lock", ""))
+
+	s.cue("lead", "exit 1")
+	s.awaitLines("lead", "starts", 2)
+	s.linger(2500 * time.Millisecond)
+	s.check(s.Write("../go", ""))
+	s.check(person.Wait())
+	s.until("the abandoned lock go", func() bool { return !exists("refs/swarm/tasks/greet.lock") })
 }
 
 func TestKilledDaemonIsReplaced(t *testing.T) {

@@ -22,7 +22,7 @@ func work() {
 		role = os.Getenv("SWARMFORGE_ROLE")
 	)
 	out, ok := shell("swarm next")
-	for refusals := 0; refusals < maxRefusals && !(ok && strings.Contains(out, "NO_TASK")); {
+	for refusals := 0; refusals < maxRefusals && (!ok || !strings.Contains(out, "NO_TASK")); {
 		m := item.FindStringSubmatch(out[max(strings.LastIndex(out, "TASK: .swarmforge"), 0):])
 		if !ok || m == nil || strings.Contains(out, "BLOCKED") || strings.Contains(out, "CONFLICT") {
 			refusals++

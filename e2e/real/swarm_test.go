@@ -145,7 +145,7 @@ func (s *swarm) explain() {
 		s.t.Logf("the screen of %s:\n%s", r.Role, s.screen(r.Role))
 	}
 	steps := s.crew.Steps("")
-	for _, step := range steps[max(len(steps)-30, 0):] {
+	for _, step := range steps[max(len(steps)-6, 0):] {
 		s.t.Logf("%s: %s\n%s", step.Role, step.Shell, step.Output)
 	}
 	out, _ := s.Cmd("sh", "-c", "swarm status; tail -n 40 .swarmforge/journal.jsonl .swarmforge/daemon/*.log").Output()
