@@ -156,7 +156,7 @@ func TestStatusLineKeysAndNotices(t *testing.T) {
 	t.Parallel()
 	b := newBed(t, "swarmforge.conf", watchConf,
 		"swarmforge.toml", "[notify]\ncommand = 'cat >>$WORK/events'\n[role.maker]\nlazy = true\n",
-		"../home/.tmux.conf", "set -g prefix C-a\nbind g set -g @mine pressed\n",
+		"../home/.tmux.conf", "set -g prefix C-a\nset -g default-command sh\nbind g set -g @mine pressed\n",
 		"../bin/notify-send", "#!/bin/sh\nprintf '%s\\n' \"$@\" >>$WORK/desktop\n")
 	b.run("swarm")
 	term := b.openTerminal(160, "swarm", "attach")
@@ -183,7 +183,7 @@ func TestStatusLineKeysAndNotices(t *testing.T) {
 	term.shows(`¬NEEDS YOU`, `^> one`)
 
 	// In a window of the swarm's tmux the dashboard stays, and tmux's own key returns to it.
-	term.press("\x01c$WORK/project/.swarmforge/bin/swarm watch\r")
+	term.press("\x01cswarm watch\r")
 	term.shows(`NEEDS YOU`, `0:SwarmForge`)
 	term.press("j\r")
 	term.shows(`¬NEEDS YOU`, `^> two`)

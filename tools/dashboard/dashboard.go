@@ -43,7 +43,7 @@ func Run(team *handoff.Team, o Options) error {
 	if err != nil {
 		return err
 	}
-	options := []tea.ProgramOption{tea.WithInput(o.In), tea.WithOutput(o.Out)}
+	options := []tea.ProgramOption{tea.WithInput(o.In), tea.WithOutput(o.Out), tea.WithFPS(30)}
 	if o.Getenv("NO_COLOR") != "" { // Bubble Tea heeds only values that spell true
 		options = append(options, tea.WithColorProfile(colorprofile.ASCII))
 	}

@@ -32,6 +32,7 @@ type model struct {
 	aim func(role string)
 
 	swarm   *snapshot
+	shown   time.Time // when swarm came
 	usage   usage
 	picture picture
 
@@ -52,8 +53,8 @@ type outcome struct {
 	err  error
 }
 
-// tick moves the ages on.
-type tick struct{}
+// tick moves the ages on. Each snapshot starts a series of its own.
+type tick struct{ of *snapshot }
 
 func newModel(s *snapshot, o Options, aim func(string)) *model {
 	m := &model{Options: o, aim: aim, width: 80, height: 24}
@@ -62,16 +63,25 @@ func newModel(s *snapshot, o Options, aim func(string)) *model {
 }
 
 // Init implements tea.Model.
-func (m *model) Init() tea.Cmd { return nextTick() }
+func (m *model) Init() tea.Cmd { return m.nextTick() }
 
-func nextTick() tea.Cmd { return tea.Every(time.Second, func(time.Time) tea.Msg { return tick{} }) }
+// nextTick comes each second only while an age may still be in seconds.
+func (m *model) nextTick() tea.Cmd {
+	t, every := tick{m.swarm}, time.Second
+	if m.Now().Sub(m.shown) > time.Minute {
+		every = 15 * time.Second
+	}
+	return tea.Every(every, func(time.Time) tea.Msg { return t })
+}
 
 // Update implements tea.Model.
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	var cmd tea.Cmd
 	switch msg := msg.(type) {
 	case tick:
-		cmd = nextTick()
+		if msg.of == m.swarm {
+			cmd = m.nextTick()
+		}
 	case tea.WindowSizeMsg:
 		m.width, m.height = msg.Width, msg.Height
 	case *snapshot:
@@ -79,6 +89,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 			cmd = tea.Raw("\a")
 		}
 		m.show(msg)
+		cmd = tea.Batch(cmd, m.nextTick())
 	case usage:
 		m.usage = msg
 	case picture:
@@ -112,7 +123,7 @@ func hasNews(before, after []ledger.Attention) bool {
 // show takes a new snapshot. The cursor stays on its item, or else in its place.
 func (m *model) show(s *snapshot) {
 	was := m.selected()
-	m.swarm, m.items = s, m.items[:0]
+	m.swarm, m.shown, m.items = s, m.Now(), m.items[:0]
 	for i, a := range s.Attention {
 		m.items = append(m.items, item{attention, a.Key, a.Role, a.Task, i})
 	}

@@ -88,14 +88,7 @@ func TestSizeIsBounded(t *testing.T) {
 	}
 }
 
-func BenchmarkReport(b *testing.B) {
-	team := fake(b, fakeswarm.Size{Roles: 64, Finished: 100_000})
-	for b.Loop() {
-		b.ReportMetric(float64(len(html(b, read(b, team))))/1000, "kB")
-	}
-}
-
-func fake(t testing.TB, size fakeswarm.Size) *handoff.Team {
+func fake(t *testing.T, size fakeswarm.Size) *handoff.Team {
 	root := t.TempDir()
 	if err := (git.Repo{Dir: root}).Run("init", "-q"); err != nil {
 		t.Fatal(err)
@@ -107,7 +100,7 @@ func fake(t testing.TB, size fakeswarm.Size) *handoff.Team {
 	return team
 }
 
-func read(t testing.TB, team *handoff.Team) *Report {
+func read(t *testing.T, team *handoff.Team) *Report {
 	t.Setenv("HOME", team.Project.Root)
 	r, err := Read(team, Options{Now: time.Now(), Getenv: func(name string) string { return map[string]string{"HOME": team.Project.Root}[name] }})
 	if err != nil {
@@ -116,7 +109,7 @@ func read(t testing.TB, team *handoff.Team) *Report {
 	return r
 }
 
-func html(t testing.TB, r *Report) string {
+func html(t *testing.T, r *Report) string {
 	var page strings.Builder
 	if err := r.WriteHTML(&page); err != nil {
 		t.Fatal(err)

@@ -1,12 +1,10 @@
 package status
 
 import (
-	"io"
 	"strings"
 	"testing"
 	"time"
 
-	"swarmforge/handoff"
 	"swarmforge/handoff/ledger"
 	"swarmforge/tools/status/fakeswarm"
 )
@@ -61,30 +59,4 @@ func TestPrintIsShortAndPlain(t *testing.T) {
 	if strings.Count(got, `\x1b[2J\u202e`) != 4 || !strings.Contains(got, "and 5 more") || !strings.Contains(got, "the daemon is down") {
 		t.Errorf("got:\n%s", got)
 	}
-}
-
-func BenchmarkStatus(b *testing.B) {
-	for name, size := range map[string]fakeswarm.Size{"finished": {Roles: 64, Finished: 100_000}, "pending": {Roles: 64, Pending: 10_000}} {
-		b.Run(name, func(b *testing.B) {
-			written, err := fakeswarm.Write(b.TempDir(), size)
-			for err == nil && b.Loop() {
-				err = printStatus(written)
-			}
-			if err != nil {
-				b.Fatal(err)
-			}
-		})
-	}
-}
-
-func printStatus(written *handoff.Team) error {
-	team, err := handoff.LoadTeam(written.Project)
-	if err != nil {
-		return err
-	}
-	s, err := Read(team, time.Now())
-	if err != nil {
-		return err
-	}
-	return s.Print(io.Discard)
 }

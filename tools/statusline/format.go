@@ -3,6 +3,7 @@ package statusline
 import (
 	"fmt"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"swarmforge/handoff/ledger"
@@ -53,17 +54,21 @@ func styled(style, s string) piece {
 }
 
 func join(pieces ...piece) (all piece) {
+	var format strings.Builder
 	for _, p := range pieces {
-		all.format += p.format
+		format.WriteString(p.format)
 		all.width += p.width
 	}
+	all.format = format.String()
 	return all
 }
 
 // quote protects a name of ours or of the conf's inside a conditional.
-func quote(s string) string {
-	return strings.NewReplacer("#", "####", ",", "#,", "}", "#}", "%", "%%").Replace(s)
-}
+func quote(s string) string { return quoter().Replace(s) }
+
+var quoter = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer("#", "####", ",", "#,", "}", "#}", "%", "%%")
+})
 
 // within is a format that gives then in a role's session, and otherwise elsewhere.
 func within(role, then, otherwise string) string {
@@ -107,11 +112,12 @@ func (p picture) commands() []tmux.Command {
 }
 
 // named shows each role with its name.
-func (p picture) named() (all piece) {
+func (p picture) named() piece {
+	var all []piece
 	for _, r := range p.roles {
-		all = join(all, styled(colours[r.Activity]+within(r.Name, "#[reverse]", ""), " "+r.Activity.Mark()+" "+r.Name+" "))
+		all = append(all, styled(colours[r.Activity]+within(r.Name, "#[reverse]", ""), " "+r.Activity.Mark()+" "+r.Name+" "))
 	}
-	return all
+	return join(all...)
 }
 
 // here names the role whose session it is.
@@ -125,11 +131,11 @@ func (p picture) here() piece {
 
 // marks shows each role as one character.
 func (p picture) marks() piece {
-	all := p.here()
+	all := []piece{p.here()}
 	for _, r := range p.roles {
-		all = join(all, styled(colours[r.Activity], r.Activity.Mark()))
+		all = append(all, styled(colours[r.Activity], r.Activity.Mark()))
 	}
-	return all
+	return join(all...)
 }
 
 // counts shows how many roles have each activity.

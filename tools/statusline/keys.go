@@ -77,9 +77,11 @@ func neighbours(roles []status.Role) []tmux.Command {
 func successors(roles []status.Role) string {
 	var format strings.Builder
 	for i, r := range roles {
-		round := slices.Concat(roles[i+1:], roles[:i+1])
-		if j := slices.IndexFunc(round, func(r status.Role) bool { return r.State != supervise.Stopped }); j >= 0 {
-			format.WriteString(within(r.Name, quote(project.Session(round[j].Name)), ""))
+		for step := range roles {
+			if next := &roles[(i+1+step)%len(roles)]; next.State != supervise.Stopped {
+				format.WriteString(within(r.Name, quote(project.Session(next.Name)), ""))
+				break
+			}
 		}
 	}
 	return cmp.Or(format.String(), "#{session_name}")

@@ -1,0 +1,77 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"swarmforge/internal/project"
+	"swarmforge/internal/tmux"
+	"swarmforge/launcher/agent"
+	"swarmforge/launcher/daemon"
+	"swarmforge/tools/status/fakeswarm"
+)
+
+func init() {
+	benchmarks = append(benchmarks, benchmark{"report", benchReport}, benchmark{"dashboard", benchDashboard})
+}
+
+func benchReport(b *bench) error {
+	if err := b.Init(); err != nil {
+		return err
+	}
+	if _, err := fakeswarm.Write(b.Project, fakeswarm.Size{Roles: 64, Finished: 100_000}); err != nil {
+		return err
+	}
+	var page string
+	took, err := timed(3, func() (err error) {
+		page, err = b.direct("swarm", "report", "--out", "-").Output()
+		return err
+	})
+	if err == nil {
+		b.report("swarm report, 64 roles and 100,000 handoffs", fmt.Sprintf("%s, %d kB", ms(took), len(page)/1000), "", true)
+	}
+	return err
+}
+
+// benchDashboard watches a dashboard of a swarm that does nothing, with the tmux
+// clients that it runs. It reads /proc, so it needs Linux.
+func benchDashboard(b *bench) error {
+	const period = 30 * time.Second
+	if err := b.start(roles(64, "standin"), ""); err != nil {
+		return err
+	}
+	p := project.Project{Root: b.Project}
+	out, err := tmux.Server{Socket: agent.StoredSocket(p)}.Run(
+		tmux.Command{"new-session", "-d", "-P", "-F", "#{pane_pid}", "-x", "80", "-y", "24", daemon.Program(p), "watch", p.Root})
+	if err != nil {
+		return err
+	}
+	pid, _ := strconv.Atoi(strings.TrimSpace(out))
+	time.Sleep(time.Minute + time.Second) // until it has slowed down
+	before, err := cpuTime(pid)
+	if err != nil {
+		return err
+	}
+	before += childrenTime(pid)
+	time.Sleep(period)
+	after, err := cpuTime(pid)
+	share := 100 * float64(after+childrenTime(pid)-before) / float64(period)
+	b.report("idle dashboard of 64 roles", fmt.Sprintf("%.0f MB, %.2f%% of a core", residentMB(pid), share), "", true)
+	return err
+}
+
+// childrenTime returns how long the children that a process has waited for ran.
+func childrenTime(pid int) (total time.Duration) {
+	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+	_, rest, _ := strings.Cut(string(stat), ") ")
+	if fields := strings.Fields(rest); len(fields) > 14 {
+		for _, field := range fields[13:15] { // cutime and cstime, in hundredths of a second
+			ticks, _ := strconv.Atoi(field)
+			total += time.Duration(ticks) * 10 * time.Millisecond
+		}
+	}
+	return total
+}
