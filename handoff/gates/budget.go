@@ -2,8 +2,12 @@ package gates
 
 import "fmt"
 
-// smallChange is the growth in lines of code below which no tests are expected.
-const smallChange = 20
+const (
+	// smallChange is the growth in lines of code below which no tests are expected.
+	smallChange = 20
+	// linesPerBranch is how dense a new file may be before its branches count.
+	linesPerBranch = 4
+)
 
 // budget compares the code before and after the role's work.
 func (c *check) budget() Result {
@@ -27,8 +31,12 @@ func (c *check) budget() Result {
 	}
 	// Code that only moved between files adds nothing on the whole.
 	for _, f := range code {
-		if d := f.delta(); min(d.complexity, complexity) > limit.Complexity {
-			over(f.Path, "complexity", "simplify or split it", "complexity rose by %d (budget %d)", d.complexity, limit.Complexity)
+		d, budget := f.delta(), limit.Complexity
+		if len(f.Inherited) == 0 {
+			budget += d.lines / linesPerBranch
+		}
+		if min(d.complexity, complexity) > budget {
+			over(f.Path, "complexity", "simplify or split it", "complexity rose by %d (budget %d)", d.complexity, budget)
 		}
 	}
 	if exports > limit.Exports {

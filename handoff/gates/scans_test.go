@@ -65,6 +65,8 @@ func TestScans(t *testing.T) {
 		{"risky allowed", "risky.allow_rules = ['py-eval', 'py-hash']", nil, risky, "risky passed"},
 
 		{"complexity", "", files{"a.go": branches(1)}, files{"a.go": branches(7)}, "budget warned a.go"},
+		{"plain new file", "budget.test_ratio = 0", nil, files{"a.py": repeat(20, "if x == %d:\n    a()\n    b()\n\n")}, "budget passed"},
+		{"dense new file", "budget.test_ratio = 0", nil, files{"a.go": branches(20)}, "budget warned a.go"},
 		{"complex before", "", files{"a.go": branches(40)}, files{"a.go": branches(45)}, "budget passed"},
 		{"complexity moved", "", files{"a.go": branches(40)}, files{"a.go": branches(1), "b.go": branches(39)}, "budget passed"},
 		{"exports", "", nil, files{"a.go": "package a\n" + repeat(11, "func F%d() {}\n")}, "budget warned"},

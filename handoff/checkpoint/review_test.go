@@ -1,0 +1,74 @@
+package checkpoint
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"swarmforge/constitution"
+)
+
+func rankingOf(t testing.TB, guide string) ranking {
+	t.Helper()
+	root := t.TempDir()
+	if guide != "" {
+		if err := os.WriteFile(filepath.Join(root, constitution.ReviewGuide), []byte(guide), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	k, err := readRanking(root)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return k
+}
+
+func TestFindings(t *testing.T) {
+	const words = "Two things.\n1. **important:** a.go:3 panics\n   on nil\n- [Nit]: a name\nPre-existing: none\nNote: not a rank"
+	want := `["Two things." "Important: a.go:3 panics\n   on nil" "Nit: a name" "Pre-existing: none\nNote: not a rank"]`
+	if got := fmt.Sprintf("%q", rankingOf(t, "").parse(words)); got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
+
+func TestVerdicts(t *testing.T) {
+	const guide = "\ufeff# Reviews\r\n\r\n- **Blocking:** Critical, `Nit`.\r\nSome prose, with commas.\r\n- Non-blocking: Important\r\n"
+	for _, c := range []struct{ guide, verdict, words, security, fault string }{
+		{"", Returned, "Important: it panics\nNit: a name", "", ""},
+		{"", Returned, "It panics", "auth.go", ""},
+		{"", Returned, "Security: a hole\nNit: a name", "", ""},
+		{"", Returned, "Nit: a name\nPre-existing: slow", "", "only Important"},
+		{"", Returned, "Important: none\nNit: a name", "", "only Important"},
+		{"", Accepted, "", "", ""},
+		{"", Accepted, "Important: None.\nNit: a name", "", ""},
+		{"", Accepted, "Important: it panics", "", "cannot go on"},
+		{"", Accepted, "Looks right", "auth.go", "security pass is wanted for auth.go"},
+		{"", Accepted, "Security: none", "auth.go", ""},
+		{guide, Returned, "Nit: a name", "", ""},
+		{guide, Returned, "Important: it panics", "", "only Critical or Nit"},
+		{guide, Accepted, "Important: it panics", "", ""},
+		{guide, Accepted, "critical: it panics", "", "cannot go on"},
+		{"Use your judgement.", Returned, "Nit: a name", "", ""},
+		{"Use your judgement.", Accepted, "Important: it panics", "auth.go", "security pass"},
+	} {
+		k := rankingOf(t, c.guide)
+		faults := k.faults(&Review{c.verdict, k.parse(c.words)}, c.security)
+		if (len(faults) == 0) != (c.fault == "") || !strings.Contains(fmt.Sprint(faults), c.fault) {
+			t.Errorf("%s with %q under %q: got %v, want %q", c.verdict, c.words, c.guide, faults, c.fault)
+		}
+	}
+}
+
+func FuzzFindings(f *testing.F) {
+	f.Add("Important: a\n\nb\n**Nit**:")
+	k := rankingOf(f, "")
+	f.Fuzz(func(t *testing.T, words string) {
+		for i, finding := range k.parse(words) {
+			if i > 0 && finding.Rank == "" {
+				t.Errorf("finding %d of %q has no rank", i, words)
+			}
+		}
+	})
+}
