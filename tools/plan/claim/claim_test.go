@@ -1,0 +1,73 @@
+package claim
+
+import (
+	"path"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"swarmforge/internal/pathrule"
+)
+
+func treeOf(files ...string) *Tree {
+	return NewTree(func() (paths []string) {
+		for _, p := range files {
+			for ; p != "."; p = path.Dir(p) {
+				paths = append(paths, p)
+			}
+		}
+		return paths
+	})
+}
+
+func TestOverlap(t *testing.T) {
+	tree := treeOf("docs/README.md", "auth/hash.go", "web/auth/form.ts")
+	for want, pairs := range map[bool][]string{
+		true: {
+			"a.go a.go", "./a.go /A.go", "auth/ auth/hash.go", "auth/** auth/x/y", "auth/hash* auth/*_test.go", "new.go pkg/new.go",
+			"*.go fresh/", "src/**/*.go src/new/", "README.md docs/", "auth/ web/", "** a", "/ a", "a/[bc].go a/b*", "v1.2 v1.2/x",
+		},
+		false: {
+			"a.go b.go", "auth/ billing/", "auth/hash* auth/login*", "*.go *.md", "*.md auth/hash.go", "README.md auth/",
+			"/auth/ web/", "a/*.go b/*.go", "hash* login*", "!a a", "a/?.go a/bb*.go", "src/**/*.go /lib/",
+		},
+	} {
+		for _, pair := range pairs {
+			a, b, _ := strings.Cut(pair, " ")
+			_, ab := New(tree, a).Overlap(New(tree, b))
+			_, ba := New(tree, b).Overlap(New(tree, a))
+			if ab != want || ba != want {
+				t.Errorf("%s: %v and %v, want %v", pair, ab, ba, want)
+			}
+		}
+	}
+}
+
+// The matcher that enforces a brief's files is the judge of what a rule covers.
+func TestRulesThatCoverOneFileOverlap(t *testing.T) {
+	join := func(parts []string) string { return strings.Join(parts, "/") }
+	files := rapid.Map(rapid.SliceOfN(rapid.SampledFrom([]string{"a", "ab", "b.go", "a.go"}), 1, 4), join)
+	rules := rapid.Custom(func(t *rapid.T) string {
+		parts := rapid.SliceOfN(rapid.SampledFrom([]string{"a", "ab", "b.go", "a*", "*.go", "*", "**", "?b", "[ab].go"}), 1, 3)
+		edge := rapid.SampledFrom([]string{"", "", "/"})
+		return edge.Draw(t, "start") + join(parts.Draw(t, "parts")) + edge.Draw(t, "end")
+	})
+	rapid.Check(t, func(t *rapid.T) {
+		file := files.Draw(t, "file")
+		tree := treeOf(file)
+		var covering []string
+		for _, r := range rapid.SliceOfN(rules, 40, 40).Draw(t, "rules") {
+			if pathrule.New(r).Match(file) {
+				covering = append(covering, r)
+			}
+		}
+		for _, a := range covering {
+			for _, b := range covering {
+				if _, ok := New(tree, a).Overlap(New(tree, b)); !ok {
+					t.Fatalf("%q and %q both cover %q", a, b, file)
+				}
+			}
+		}
+	})
+}
