@@ -85,6 +85,21 @@ func (b Mailbox) InProcess() ([]Work, error) {
 	return all, err
 }
 
+// Find returns the file of the named mail if that is new or in process, else "".
+func (b Mailbox) Find(name string) string {
+	paths := []string{b.Path(New, name), b.Path(InProcess, name)}
+	_, batches, _ := List(b.Path(InProcess)) // what cannot be listed is not found
+	for _, batch := range batches {
+		paths = append(paths, b.Path(InProcess, batch, name))
+	}
+	for _, path := range paths {
+		if _, err := os.Lstat(path); err == nil {
+			return path
+		}
+	}
+	return ""
+}
+
 // readOwn reads an inbox file, and reports whether it is sound and the role's.
 func (b Mailbox) readOwn(path string) (Item, bool, error) {
 	it, err := Read(path)

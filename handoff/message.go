@@ -48,7 +48,7 @@ const (
 )
 
 // Carried are the headers that follow a task from one handoff to the next.
-var Carried = []string{Card, Branch}
+var Carried = []string{Card, Branch, Plan, Brief, Files, DoneWhen, Budget}
 
 // The values of the Type header.
 const (
@@ -190,6 +190,12 @@ func (m *Message) Remark() string {
 		return m.Get(Summary)
 	}
 	return m.Body
+}
+
+// Recommit has a git handoff hand on another commit.
+func (m *Message) Recommit(commit string) {
+	m.Body = strings.Replace(m.Body, m.Get(Commit), commit, 1)
+	m.Set(Commit, commit)
 }
 
 // AddRemark appends words to a git handoff's body, and returns m.

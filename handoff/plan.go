@@ -1,6 +1,10 @@
 package handoff
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+)
 
 // The headers of a plan's task, which follow it from one handoff to the next.
 const (
@@ -34,6 +38,20 @@ func PlanRef(plan string) string { return "refs/heads/" + PlanBranch(plan) }
 
 // InPlan reports whether m hands on a plan's task.
 func (m *Message) InPlan() bool { return m.IsGit() && m.Get(Plan) != "" }
+
+// CheckPlanRecipients refuses recipients through whom a plan's task would land
+// twice, or reach the person's branch.
+func (t *Team) CheckPlanRecipients(to []string) error {
+	if len(to) > 1 {
+		return errors.New("a plan's task goes to one role at a time; name one with `swarm done --to ROLE`")
+	}
+	for _, name := range to {
+		if pool, err := t.Pool(name); err == nil && (pool[0].InRoot() || pool[0].Dir == t.Project.Root) {
+			return fmt.Errorf("a plan's task cannot go to %s, which works in the person's checkout; run `swarm done` to send it along its route", name)
+		}
+	}
+	return nil
+}
 
 // SetJSON sets a header to a plain value that may not fit on a line, and returns m.
 func (m *Message) SetJSON(key string, v any) *Message {

@@ -36,6 +36,8 @@ type Desk struct {
 	Litter func(path string) bool
 	// Remarks each return lines to show with work that was taken, or "".
 	Remarks []func(handoff.Work) string
+	// Answered, if set, is told of each consultation that the role has answered.
+	Answered func(question, answer string)
 
 	state  state
 	orders handoff.Orders

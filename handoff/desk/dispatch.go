@@ -18,25 +18,15 @@ func (d *Desk) address(f Finish, task string, past map[string]string, commit str
 	if err != nil {
 		return nil, refusal.Errorf("%w", err)
 	}
-	kind, to := handoff.Forward, route.After(d.Me)
-	last := len(to) == 0 && !d.Me.OffRoute
-	switch {
-	case f.To != "":
-		if to, err = d.Team.Address(d.Me.Name, handoff.SplitList(f.To)); err != nil {
-			return nil, refusal.Errorf("%w", err)
-		}
-	case f.Back != "", len(to) == 0 && !last:
-		if to = []string{route.Before(d.Me)}; to[0] == "" {
-			return nil, refusal.Errorf("no role has had %s before you; name one with `--to ROLE`", task)
-		}
-	case last:
-		to = []string{route.Home()}
+	var kind string
+	var to []string
+	if past[handoff.Plan] != "" {
+		kind, to, err = d.addressInPlan(f, route)
+	} else {
+		kind, to, err = d.addressOnRoute(f, task, route)
 	}
-	switch {
-	case f.Back != "":
-		kind = handoff.Rework
-	case last && slices.Equal(to, []string{route.Home()}):
-		kind = handoff.Final
+	if err != nil {
+		return nil, err
 	}
 
 	m := d.continuing(handoff.NewHandoff(d.Me.Name, to, task, commit), past).Set(handoff.Kind, kind)
@@ -48,6 +38,31 @@ func (d *Desk) address(f Finish, task string, past map[string]string, commit str
 		m.Set(handoff.Priority, priority)
 	}
 	return d.withCopies(m, route), nil
+}
+
+// addressOnRoute returns the kind and recipients of an ordinary task's handoff.
+func (d *Desk) addressOnRoute(f Finish, task string, route handoff.Route) (kind string, to []string, err error) {
+	kind, to = handoff.Forward, route.After(d.Me)
+	last := len(to) == 0 && !d.Me.OffRoute
+	switch {
+	case f.To != "":
+		if to, err = d.Team.Address(d.Me.Name, handoff.SplitList(f.To)); err != nil {
+			return "", nil, refusal.Errorf("%w", err)
+		}
+	case f.Back != "", len(to) == 0 && !last:
+		if to = []string{route.Before(d.Me)}; to[0] == "" {
+			return "", nil, refusal.Errorf("no role has had %s before you; name one with `--to ROLE`", task)
+		}
+	case last:
+		to = []string{route.Home()}
+	}
+	switch {
+	case f.Back != "":
+		kind = handoff.Rework
+	case last && slices.Equal(to, []string{route.Home()}):
+		kind = handoff.Final
+	}
+	return kind, to, nil
 }
 
 // continuing gives a handoff the headers that tie it to its task's past.
@@ -67,7 +82,7 @@ func extend(trail, role string) string { return strings.TrimSpace(trail + " " + 
 // withCopies returns m and the merge-only copy that the conf asks for.
 func (d *Desk) withCopies(m *handoff.Message, route handoff.Route) []*handoff.Message {
 	to := slices.DeleteFunc(route.Copies(d.Me), func(name string) bool { return slices.Contains(m.List(handoff.To), name) })
-	if len(to) == 0 {
+	if len(to) == 0 || m.InPlan() {
 		return []*handoff.Message{m}
 	}
 	c := m.Clone().Set(handoff.To, strings.Join(to, ",")).Set(handoff.Priority, handoff.Urgent)
@@ -93,14 +108,23 @@ type Inspection struct {
 	Orders  handoff.Orders
 }
 
-// dispatch sends a parcel exactly once. Until the state is saved, a crash sends
-// none of it; after that, the next command sends whatever is left.
+// dispatch sends a parcel that passes inspection.
 func (d *Desk) dispatch(p parcel) error {
-	if d.Inspect != nil {
-		if err := d.Inspect(Inspection{p.mail, p.answers, p.commit, hashes(p.own), d.orders}); err != nil {
-			return err
-		}
+	if err := d.inspect(p); err != nil {
+		return err
 	}
+	return d.post(p)
+}
+
+func (d *Desk) inspect(p parcel) error {
+	if d.Inspect == nil {
+		return nil
+	}
+	return d.Inspect(Inspection{p.mail, p.answers, p.commit, hashes(p.own), d.orders})
+}
+
+// post sends a parcel.
+func (d *Desk) post(p parcel) error {
 	var tasks, staged []string
 	for _, m := range p.mail {
 		if task := m.Get(handoff.Task); !slices.Contains(tasks, task) {
@@ -125,14 +149,23 @@ func (d *Desk) dispatch(p parcel) error {
 		staged = append(staged, name)
 	}
 
-	before := d.state
-	d.state.Staged, d.state.Stuck, d.state.Stopped = staged, Obstacle{}, Obstacle{}
-	d.state.Sent = sent{Task: tasks[0], Commit: p.commit, To: p.mail[0].Get(handoff.To), Name: staged[0]}
-	for _, it := range p.answers {
-		d.state.Forwarded = append(d.state.Forwarded, it.Name())
-	}
+	next := d.state
+	next.Sent = sent{Task: tasks[0], Commit: p.commit, To: p.mail[0].Get(handoff.To), Name: staged[0]}
 	if p.whole {
-		d.state.markAt(p.commit)
+		next.markAt(p.commit)
+	}
+	return d.commit(next, staged, p.answers)
+}
+
+// commit sends staged mail exactly once, and moves on to the next state. Until
+// that is saved, a crash sends none of it; after that, the next command sends
+// whatever is left.
+func (d *Desk) commit(next state, staged []string, answers []handoff.Item) error {
+	before := d.state
+	d.state = next
+	d.state.Staged, d.state.Stuck, d.state.Stopped = staged, Obstacle{}, Obstacle{}
+	for _, it := range answers {
+		d.state.Forwarded = append(d.state.Forwarded, it.Name())
 	}
 	if err := d.save(); err != nil {
 		d.state = before

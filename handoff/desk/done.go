@@ -23,6 +23,8 @@ type Finish struct {
 	Back      string // the reason for rework
 	Note      string // words for the next role
 	NoChanges bool
+
+	keep bool // the work stays in process, as after a draft
 }
 
 // Done hands the role's work on, completes it, and shows what comes next.
@@ -82,7 +84,7 @@ func (d *Desk) mayFollow(it handoff.Item) bool {
 	if d.orders.Halts(d.Me.Name) {
 		return false
 	}
-	return !d.Me.Fresh || !it.IsWork() || len(d.state.Worked) == 0 || d.state.worked(it.Get(handoff.Task)) != nil
+	return !d.Me.Fresh || !it.IsWork() || it.Get(handoff.Kind) == handoff.Again || len(d.state.Worked) == 0 || d.state.worked(it.Get(handoff.Task)) != nil
 }
 
 func (d *Desk) done(f Finish) error {
@@ -98,9 +100,18 @@ func (d *Desk) done(f Finish) error {
 		return nil // it was handed on already, or cancelled
 	case len(w.Items) == 0 && f.Task == "":
 		return d.mentionUnsent(f)
+	case isConsultation(w):
+		return d.answer(w, f.Note)
 	}
+	return d.handOn(w, f)
+}
 
+// handOn sends work on, if it is all committed, and completes it.
+func (d *Desk) handOn(w handoff.Work, f Finish) error {
 	if err := d.checkCommitted(); err != nil {
+		return err
+	}
+	if err := d.inPlace(w); err != nil {
 		return err
 	}
 	if err := d.checkMerged(w); err != nil {
@@ -134,12 +145,18 @@ func (d *Desk) mentionUnsent(f Finish) error {
 	return nil
 }
 
-// checkCommitted refuses to hand on a commit that lacks some of the work.
-func (d *Desk) checkCommitted() error {
+// status returns the checkout's changes, less what the gates left.
+func (d *Desk) status() (git.Status, error) {
 	status, err := d.repo().Status()
 	if d.Litter != nil {
 		status.Untracked = slices.DeleteFunc(status.Untracked, d.Litter)
 	}
+	return status, err
+}
+
+// checkCommitted refuses to hand on a commit that lacks some of the work.
+func (d *Desk) checkCommitted() error {
+	status, err := d.status()
 	switch files := text.Line(text.List(status.Paths(), 8)); {
 	case err != nil:
 		return err
@@ -181,7 +198,9 @@ func (d *Desk) begin(w handoff.Work, f Finish, head string, own []git.Commit) er
 	switch {
 	case f.Back != "":
 		return refusal.Errorf("no task is in process to send back; to tell a role something, run `swarm send ROLE TEXT`")
-	case f.Task == "" && isNote && d.committed(own):
+	case d.state.Away != nil && f.Task != "":
+		return refusal.Errorf("this note starts no task; run `swarm done`")
+	case f.Task == "" && isNote && d.committed(own) && d.state.Away == nil:
 		return refusal.Errorf("you committed for this note; name the task: `swarm done --task NAME`")
 	case f.Task == "":
 	case d.state.Sent.Task == f.Task && d.state.Sent.Commit == head:
@@ -215,6 +234,7 @@ func (d *Desk) passOn(w handoff.Work, f Finish, head string, own []git.Commit) e
 		return refusal.Errorf("%s is not in process, %s is; run `swarm next` to see it, and `swarm done` when it is done", f.Task, text.List(tasks, 5))
 	case f.Back != "" && f.Task == "" && f.Back == d.state.Returned && len(work(own)) == 0:
 		return refusal.Errorf("that is the reason you gave last time; if it holds for this task too, add `--task %s`", text.Shell(tasks[0]))
+	case w.Items[0].Get(handoff.Kind) == handoff.Again:
 	case f.Back == "" && len(work(own)) == 0 && (!f.NoChanges || f.Task == ""):
 		return nothingCommitted(tasks[0])
 	case f.Back != "" && f.Task != "" && len(tasks) > 1:
@@ -238,11 +258,17 @@ func (d *Desk) passOn(w handoff.Work, f Finish, head string, own []git.Commit) e
 		mail = append(mail, letters...)
 	}
 	d.state.Returned = f.Back
-	if err := d.dispatch(parcel{mail: mail, answers: w.Items, commit: head, own: own, whole: len(open.Items) > 0}); err != nil {
+	var err error
+	if mail[0].InPlan() && mail[0].Get(handoff.Kind) == handoff.Final {
+		err = d.land(mail[0], w)
+	} else {
+		err = d.dispatch(parcel{mail: mail, answers: w.Items, commit: head, own: own, whole: len(open.Items) > 0})
+	}
+	if err != nil || f.keep {
 		return err
 	}
 	d.sayHandedOn(mail)
-	_, err := d.finish(w)
+	_, err = d.finish(w)
 	return err
 }
 

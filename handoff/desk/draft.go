@@ -58,6 +58,24 @@ func invalid(path string, problems ...string) error {
 	return refusal.Errorf("HANDOFF INVALID: %s\n- %s\n%s", path, strings.Join(problems, "\n- "), handoff.DraftForm)
 }
 
+// queueInPlan hands on a plan's task. It keeps its name and route, and HEAD is
+// its commit, unless the draft sends it to one other worktree.
+func (d *Desk) queueInPlan(path string, draft handoff.Draft, w handoff.Work) (string, error) {
+	if !inPlan(w) {
+		return "", invalid(path, "a plan's task is handed on while it is in process, and none is")
+	}
+	f := Finish{Task: w.Tasks()[0], Note: draft.Message, NoChanges: true, keep: true}
+	if d.Team.CheckPlanRecipients(draft.To) == nil {
+		f.To = draft.To[0]
+	}
+	if !d.state.allForwarded(w) {
+		if err := d.handOn(w, f); err != nil {
+			return "", err
+		}
+	}
+	return d.box().Path(handoff.Outbox, d.state.Sent.Name), nil
+}
+
 func (d *Desk) queueHandoff(path string, draft handoff.Draft) (string, error) {
 	w, err := d.current()
 	if err != nil {
@@ -71,6 +89,9 @@ func (d *Desk) queueHandoff(path string, draft handoff.Draft) (string, error) {
 		answers = w.Items
 	}
 	past := d.state.worked(draft.Task)
+	if d.state.Away != nil || past[handoff.Plan] != "" {
+		return d.queueInPlan(path, draft, w)
+	}
 	last := d.state.Sent
 	if past != nil && last == (sent{draft.Task, draft.Commit, strings.Join(draft.To, ","), last.Name}) {
 		return d.box().Path(handoff.Outbox, last.Name), nil

@@ -40,12 +40,21 @@ func (d *Desk) advance(may func(handoff.Item) bool) error {
 		if err == nil && len(w.Items) == 0 {
 			w, err = d.take(d.Me.Batch, may)
 		}
+		if err == nil {
+			err = d.inPlace(w)
+		}
 		if err != nil {
 			return err
 		}
 		if len(w.Items) == 0 {
 			d.say("NO_TASK\nEnd your turn; mail will wake you.")
 			return nil
+		}
+		if w.Items[0].Get(handoff.Kind) == handoff.Again {
+			if err := d.landAgain(w); err != nil {
+				return err
+			}
+			continue
 		}
 		mergeOnly := w.Items[0].MergeOnly()
 		if !mergeOnly || w.Items[0].Wakes() {
@@ -111,6 +120,7 @@ func (d *Desk) show(w handoff.Work) {
 		if task := it.Get(handoff.Task); task != "" {
 			d.say("TASK_NAME: %s", task)
 		}
+		d.showBrief(it)
 		label := "NOTE"
 		if it.Get(handoff.Kind) == handoff.Rework {
 			label = "REWORK"
@@ -139,11 +149,15 @@ func (d *Desk) instruct(w handoff.Work) {
 	}
 	d.brief(d.Out)
 	d.remark(w)
+	if isConsultation(w) {
+		d.say(howToAnswer)
+		return
+	}
 	if !w.Items[0].IsGit() {
 		d.say("Act on it, then run `swarm done` (with `--task NAME` if you committed).")
 		return
 	}
-	if files := d.changedFiles(w); len(files) > 0 {
+	if files := d.changedFiles(w); len(files) > 0 && !inPlan(w) {
 		d.say("MERGED: %s", text.Line(text.List(files, 8)))
 	}
 	d.say("Work, commit, then run `swarm done`.")

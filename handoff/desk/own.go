@@ -36,7 +36,7 @@ func (d *Desk) own(tip string, w handoff.Work) ([]git.Commit, error) {
 	commits, err := d.repo().Log(append([]string{limit, "--first-parent", tip, "--not"}, others...)...)
 	slices.Reverse(commits)
 	commits = slices.DeleteFunc(commits, func(c git.Commit) bool {
-		return strings.HasPrefix(c.Message, revertSubject) || !d.signed(c) && d.signedByAnother(c)
+		return strings.HasPrefix(c.Message, revertSubject) || !inPlan(w) && !d.signed(c) && d.signedByAnother(c)
 	})
 	if d.inMainCheckout() && slices.ContainsFunc(work(commits), d.signed) {
 		commits = slices.DeleteFunc(commits, func(c git.Commit) bool { return !d.signed(c) })

@@ -69,6 +69,9 @@ func (d *Desk) ready(asBatch bool) error {
 	default:
 		err = d.readAsides()
 	}
+	if err == nil {
+		err = d.inPlace(w)
+	}
 	if err != nil {
 		return err
 	}
@@ -105,5 +108,6 @@ func (d *Desk) showInFull(w handoff.Work) {
 			d.say("MERGE_ONLY: merge it and do not hand it on")
 		}
 		d.say("PAYLOAD:\n%s", it.Body)
+		d.showBrief(it)
 	}
 }

@@ -41,6 +41,9 @@ type state struct {
 	// Undone lists cancelled commits that are known to be reverted here.
 	Undone []string `json:"undone,omitempty"`
 
+	// Away is set while the branch is on a detour.
+	Away *detour `json:"away,omitempty"`
+
 	// Briefed is the last launch of the agent that was shown its rules.
 	Briefed string `json:"briefed,omitempty"`
 

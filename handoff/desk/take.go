@@ -27,7 +27,7 @@ func (d *Desk) take(asBatch bool, may func(handoff.Item) bool) (handoff.Work, er
 		if len(items) == 0 && may != nil && !may(it) {
 			break
 		}
-		if items = append(items, it); len(items) == limit {
+		if items = append(items, it); len(items) == limit || solitary(it) {
 			break
 		}
 	}
@@ -41,7 +41,12 @@ func (d *Desk) take(asBatch bool, may func(handoff.Item) bool) (handoff.Work, er
 
 // together reports whether two items may share a batch.
 func together(a, b handoff.Item) bool {
-	return a.IsGit() == b.IsGit() && a.MergeOnly() == b.MergeOnly()
+	return a.IsGit() == b.IsGit() && a.MergeOnly() == b.MergeOnly() && !solitary(b)
+}
+
+// solitary reports whether an item is never part of a batch.
+func solitary(it handoff.Item) bool {
+	return it.InPlan() || it.Get(handoff.Checkout) != "" || it.Get(handoff.Kind) == handoff.Consult
 }
 
 // AwaitsBranch reports whether m is a finished task that cannot land, because

@@ -51,9 +51,9 @@ func (l *Ledger) apply(e journal.Event) {
 	case journal.Dropped:
 		l.unhold(e.ID)
 	case journal.Landed, journal.Ended:
-		if t := l.Tasks[e.Task]; t != nil && t.Open <= 0 {
-			delete(l.Tasks, e.Task)
-			delete(l.Orders.Overrides, e.Task)
+		if t := l.Tasks[e.Task]; t != nil {
+			t.Landed = t.Landed || e.Type == journal.Landed && e.Kind == handoff.Final
+			l.closeIfIdle(e.Task)
 		}
 	case journal.Cancelled:
 		delete(l.Orders.Overrides, e.Task)
@@ -171,9 +171,23 @@ func (l *Ledger) remember(role string, tasks ...string) {
 func (l *Ledger) completed(e journal.Event) {
 	r := l.Role(e.Role)
 	if m := r.Mail[e.ID]; m != nil && keepsOpen(m.Kind) && l.Tasks[m.Task] != nil {
-		l.Tasks[m.Task].Open--
+		l.release(m.Task)
 	}
 	delete(r.Mail, e.ID)
+}
+
+// release counts one piece of mail less for a task.
+func (l *Ledger) release(task string) {
+	if l.Tasks[task].Open--; l.Tasks[task].Landed {
+		l.closeIfIdle(task)
+	}
+}
+
+func (l *Ledger) closeIfIdle(task string) {
+	if l.Tasks[task].Open <= 0 {
+		delete(l.Tasks, task)
+		delete(l.Orders.Overrides, task)
+	}
 }
 
 func (l *Ledger) held(e journal.Event, d Details) {
@@ -190,7 +204,7 @@ func (l *Ledger) held(e journal.Event, d Details) {
 
 func (l *Ledger) unhold(name string) {
 	if h := l.Held[name]; h != nil && h.Commit != "" && l.Tasks[h.Task] != nil {
-		l.Tasks[h.Task].Open--
+		l.release(h.Task)
 	}
 	delete(l.Held, name)
 }

@@ -71,7 +71,7 @@ const (
 // KindOf returns the kind under which the journal records m.
 func KindOf(m *handoff.Message) string {
 	switch kind := m.Get(handoff.Kind); {
-	case !m.IsGit() && kind != handoff.Aside:
+	case !m.IsGit() && kind != handoff.Aside && kind != handoff.Consult:
 		return KindNote
 	case kind != "":
 		return kind
@@ -87,7 +87,9 @@ func IsWork(kind string) bool {
 }
 
 // keepsOpen reports whether a task lives while mail of this kind is unfinished.
-func keepsOpen(kind string) bool { return IsWork(kind) || kind == handoff.Final || kind == KindMerge }
+func keepsOpen(kind string) bool {
+	return IsWork(kind) || kind == handoff.Final || kind == KindMerge || kind == handoff.Again
+}
 
 // Task is a task that has not ended.
 type Task struct {
@@ -99,6 +101,8 @@ type Task struct {
 	Open int `json:"open"`
 	// Rework is set from when it is sent back until it has come round again.
 	Rework bool `json:"rework,omitempty"`
+	// Landed is set if it is on its plan's branch while its last item is unfinished.
+	Landed bool `json:"landed,omitempty"`
 	// Conversations holds, by role, the conversation that worked on it.
 	Conversations map[string]Conversation `json:"conversations,omitempty"`
 }
@@ -163,8 +167,16 @@ func (l *Ledger) AttentionList() []Attention {
 	return list
 }
 
-// Waits reports whether a role waits for the answer to a blocking question.
+// Waits reports whether a role waits for the answer to a blocking question,
+// or to a consultation.
 func (l *Ledger) Waits(role string) bool {
+	for _, r := range l.Roles {
+		for _, m := range r.Mail {
+			if m.Kind == handoff.Consult && m.From == role {
+				return true
+			}
+		}
+	}
 	return slices.ContainsFunc(l.Questions, func(q Question) bool { return q.Role == role && q.Default == "" })
 }
 

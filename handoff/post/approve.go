@@ -27,8 +27,20 @@ type Verdict struct {
 }
 
 func (o *Office) handleApprovals() {
-	Handle(o, OpApprove, PersonOnly, o.approve)
-	Handle(o, OpReject, PersonOnly, o.reject)
+	Handle(o, OpApprove, PersonOnly, o.deciding(true, o.approve))
+	Handle(o, OpReject, PersonOnly, o.deciding(false, o.reject))
+}
+
+// deciding returns a handler that turns to held mail if no Decider acts.
+func (o *Office) deciding(approved bool, onMail func(Verdict) (string, error)) func(string, Verdict) (string, error) {
+	return func(_ string, v Verdict) (string, error) {
+		for _, decide := range o.Deciders {
+			if did, err := decide(v, approved); did != "" || err != nil {
+				return did, err
+			}
+		}
+		return onMail(v)
+	}
 }
 
 // needsApproval holds the work of a role whose handoffs the person checks.
@@ -56,7 +68,7 @@ func (o *Office) awaiting(task string) ([]letter, error) {
 	return nil, refusal.Errorf("%s is not waiting for you; `swarm status` shows where it is, and `swarm cancel` ends it", task)
 }
 
-func (o *Office) approve(_ string, v Verdict) (string, error) {
+func (o *Office) approve(v Verdict) (string, error) {
 	letters, err := o.awaiting(v.Task)
 	if err != nil {
 		return "", err
@@ -72,7 +84,7 @@ func (o *Office) approve(_ string, v Verdict) (string, error) {
 	return fmt.Sprintf("Approved %s at %s; it goes to %s.", v.Task, git.Short(last.Get(handoff.Commit)), last.Get(handoff.To)), nil
 }
 
-func (o *Office) reject(_ string, v Verdict) (string, error) {
+func (o *Office) reject(v Verdict) (string, error) {
 	letters, err := o.awaiting(v.Task)
 	if err != nil {
 		return "", err

@@ -120,6 +120,10 @@ func (o *Office) dispose(l letter, inboxes map[*box]bool) handoff.Folder {
 		return handoff.Held
 	}
 
+	if endsInPlan(l.Message) {
+		return o.conclude(l, inboxes, again)
+	}
+
 	t := &trouble{task: l.Get(handoff.Task)}
 	if past != nil {
 		t.reached = past.reached

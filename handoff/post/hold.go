@@ -148,7 +148,7 @@ func lastVisits(trail []string) []string {
 
 // carriesRework holds a finished task that would land another's rejected work.
 func (o *Office) carriesRework(m *handoff.Message) *Hold {
-	if m.Get(handoff.Kind) != handoff.Final {
+	if m.Get(handoff.Kind) != handoff.Final || m.InPlan() {
 		return nil
 	}
 	task := m.Get(handoff.Task)

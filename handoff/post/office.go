@@ -11,6 +11,7 @@ import (
 	"swarmforge/handoff"
 	"swarmforge/handoff/desk"
 	"swarmforge/handoff/ledger"
+	"swarmforge/internal/durable"
 	"swarmforge/internal/journal"
 )
 
@@ -23,6 +24,8 @@ type Office struct {
 	// Retriers get each attention that `swarm retry` names. One that acts on it
 	// says what it did.
 	Retriers []func(ledger.Attention) string
+	// Deciders get each verdict first. One that it concerns says what it did.
+	Deciders []func(v Verdict, approved bool) (string, error)
 
 	boxes    []*box
 	byRole   map[string]*box
@@ -142,6 +145,29 @@ func (o *Office) Send(m *handoff.Message) error {
 	_, err := o.boxes[0].Send(m, o.Now())
 	o.boxes[0].outgoing = true
 	return err
+}
+
+// Stage writes mail of the daemon's where it is not yet sent, and returns the
+// name to Publish. A caller that stores the name in between sends it exactly once.
+func (o *Office) Stage(m *handoff.Message) (string, error) { return o.boxes[0].Stage(m, o.Now()) }
+
+// Publish sends staged mail. Doing so again changes nothing.
+func (o *Office) Publish(names ...string) error {
+	o.boxes[0].outgoing = true
+	return o.boxes[0].Publish(names...)
+}
+
+// Withdraw completes a role's item for it, taken or not. Doing so again changes nothing.
+func (o *Office) Withdraw(role, name string) error {
+	b := o.byRole[role]
+	if b == nil {
+		return nil
+	}
+	b.inside = true
+	if path := b.Find(name); path != "" {
+		return durable.Rename(path, b.Path(handoff.Completed, name))
+	}
+	return nil
 }
 
 // endTasks ends the tasks that nobody holds. It runs when the outboxes are

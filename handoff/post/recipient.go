@@ -12,14 +12,20 @@ import (
 // recipients returns the members who get a letter. Work for a pool goes to one
 // member, and anything else to all of them.
 func (o *Office) recipients(l letter, again bool) ([]*handoff.Member, error) {
+	if endsInPlan(l.Message) {
+		return nil, nil
+	}
 	names, err := o.Team.Address(l.Get(handoff.From), l.List(handoff.To))
+	if err == nil && l.InPlan() {
+		err = o.Team.CheckPlanRecipients(names)
+	}
 	if err != nil {
 		return nil, err
 	}
 	var to []*handoff.Member
 	for _, name := range names {
 		pool, _ := o.Team.Pool(name) // Address has checked the names
-		if len(pool) > 1 && l.IsGit() && l.Get(handoff.Kind) != handoff.Copy {
+		if len(pool) > 1 && (l.IsGit() && l.Get(handoff.Kind) != handoff.Copy || l.Get(handoff.Kind) == handoff.Consult) {
 			pool = []*handoff.Member{o.pick(l, pool, again)}
 		}
 		for _, m := range pool {

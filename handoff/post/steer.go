@@ -28,7 +28,7 @@ const (
 func (o *Office) handleSteering() {
 	Handle(o, OpCatchUp, Anyone, func(string, struct{}) (string, error) { return "", nil })
 	Handle(o, OpPause, PersonOnly, o.pause)
-	Handle(o, OpCancel, PersonOnly, o.cancel)
+	Handle(o, OpCancel, PersonOnly, func(_, task string) (string, error) { return o.Cancel(task) })
 	Handle(o, OpRetry, PersonOnly, o.retry)
 	Handle(o, OpConversation, Anyone, func(role, id string) (string, error) {
 		if m, err := o.Team.Member(role); err == nil && o.Book.Role(role).Conversation.ID != id {
@@ -54,11 +54,11 @@ func (o *Office) unknownTask(task string) error {
 	return refusal.Errorf("no open task is named %q%s", task, text.Suggest(task, o.Book.TaskNames()))
 }
 
-// cancel ends a task. Each role's desk obeys the order that this leaves, by
+// Cancel ends a task. Each role's desk obeys the order that this leaves, by
 // dropping the task's mail and reverting its commits.
-func (o *Office) cancel(_, task string) (string, error) {
+func (o *Office) Cancel(task string) (string, error) {
 	t := o.Book.Tasks[task]
-	if t == nil {
+	if t == nil || t.Landed {
 		return "", o.unknownTask(task)
 	}
 	// Under its own name, so that a new task of this name does not move it.
@@ -84,7 +84,7 @@ func (o *Office) cancel(_, task string) (string, error) {
 func (o *Office) withdraw(m *handoff.Member, task string) error {
 	b, holds := o.byRole[m.Name], false
 	for name, it := range o.Book.Role(m.Name).Mail {
-		if it.Task != task || it.Kind == handoff.Note || it.Kind == handoff.Aside {
+		if it.Task != task || it.Kind == handoff.Note || it.Kind == handoff.Consult || it.Kind == handoff.Aside {
 			continue
 		}
 		b.inside = true

@@ -60,7 +60,9 @@ func (o *Office) flagTroubles() {
 		if e, ok := errors.AsType[*fs.PathError](cause); ok {
 			cause = e.Err // the same for every file, so that the entry stays one
 		}
-		if cause != nil {
+		if e, ok := errors.AsType[obstacle](cause); ok {
+			byRole[t.task] = ledger.Attention{Key: t.task, Task: t.task, Text: cause.Error(), Command: e.remedy}
+		} else if cause != nil {
 			text := fmt.Sprintf("mail cannot be written to its mailbox (%v); it stays queued", cause)
 			byRole[t.role] = ledger.Attention{Key: t.role, Role: t.role, Text: text, Command: "swarm"}
 		}

@@ -18,6 +18,8 @@ type Charter struct {
 	// By is who started it: a role, or the person.
 	By      string    `json:"by"`
 	Started time.Time `json:"started"`
+	// Since is where the journal ended then.
+	Since int64 `json:"since"`
 	// Base is the commit that it starts from, and Onto the branch that was on.
 	Base string `json:"base"`
 	Onto string `json:"onto,omitempty"`
@@ -94,6 +96,9 @@ type Record struct {
 	Commit string `json:"commit,omitempty"`
 	Reason string `json:"reason,omitempty"` // why it failed
 }
+
+// Fail notes that the task has failed.
+func (r *Record) Fail(reason string) { r.State, r.Reason = Failed, reason }
 
 // State returns where a task stands.
 func (p *Progress) State(id string) State {

@@ -50,14 +50,15 @@ func Views(p project.Project, l *ledger.Ledger, now time.Time) ([]View, error) {
 	}
 	reserved, err := Reservations(p, now)
 	views := make([]View, len(runs))
-	holds := holdsOf(runs, reserved)
+	holds := Holds(runs, reserved)
 	for i, r := range runs {
-		views[i] = r.view(l, holds)
+		views[i] = r.View(l, holds)
 	}
 	return views, err
 }
 
-func holdsOf(runs []*Run, reserved []Reservation) []Hold {
+// Holds returns the files that are not free, as far as rules alone tell.
+func Holds(runs []*Run, reserved []Reservation) []Hold {
 	var holds []Hold
 	for _, r := range runs {
 		if r.Closed == "" {
@@ -70,7 +71,8 @@ func holdsOf(runs []*Run, reserved []Reservation) []Hold {
 	return holds
 }
 
-func (r *Run) view(l *ledger.Ledger, holds []Hold) View {
+// View returns the run as it is shown.
+func (r *Run) View(l *ledger.Ledger, holds []Hold) View {
 	p := &r.Plan
 	v := View{Name: p.Name, Branch: handoff.PlanBranch(p.Name), Stage: r.Stage(), Open: r.Closed == "", Started: r.Started}
 	switch proposed := r.Proposed(); {

@@ -1,0 +1,179 @@
+package conduct
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"swarmforge/handoff"
+	"swarmforge/handoff/post"
+	"swarmforge/internal/durable"
+	"swarmforge/internal/refusal"
+	"swarmforge/internal/text"
+	"swarmforge/tools/plan"
+	"swarmforge/tools/plan/claim"
+)
+
+// Requests about reservations. Each takes a Wish.
+const (
+	OpReserve = "reserve"
+	OpRelease = "release"
+)
+
+// Limits on reservations.
+const (
+	DefaultTerm     = 30 * time.Minute
+	MaxTerm         = 8 * time.Hour
+	maxReservations = 5000
+)
+
+// Wish is files to reserve, or to release: without any, all of the sender's.
+type Wish struct {
+	Rules  []string
+	Shared bool
+	Term   time.Duration
+}
+
+type reservation struct {
+	plan.Reservation
+	claim claim.Claim
+}
+
+func (c *Conductor) handleReservations() {
+	post.Handle(c.office, OpReserve, post.Anyone, c.reserve)
+	post.Handle(c.office, OpRelease, post.Anyone, c.release)
+}
+
+func (c *Conductor) loadReservations() error {
+	stored, err := plan.Reservations(c.team.Project, c.office.Now())
+	tree := claim.TreeAt(c.repo, "HEAD")
+	for _, r := range stored {
+		c.reserved = append(c.reserved, reservation{r, claim.New(tree, r.Rule)})
+	}
+	return err
+}
+
+func (c *Conductor) store(reserved []reservation) error {
+	stored := make([]plan.Reservation, len(reserved))
+	for i, r := range reserved {
+		stored[i] = r.Reservation
+	}
+	if err := durable.WriteJSON(plan.ReservationsPath(c.team.Project), stored); err != nil {
+		return err
+	}
+	c.reserved, c.due = reserved, true
+	return nil
+}
+
+// holder returns in whose name a role reserves: that of the plan's task which it
+// has in process, so that the files follow the task, or else its own.
+func (c *Conductor) holder(role string) string {
+	if role != handoff.Person {
+		for _, m := range c.book.Role(role).Mail {
+			if m.Taken && c.isRunning(m.Task) {
+				return m.Task
+			}
+		}
+	}
+	return role
+}
+
+func (c *Conductor) isRunning(task string) bool {
+	name, id := plan.SplitName(task)
+	r := c.run(name)
+	return r != nil && r.State(id) == plan.Running
+}
+
+// holds returns the files that are not free.
+func (c *Conductor) holds() []plan.Hold {
+	var holds []plan.Hold
+	for _, r := range c.runs {
+		holds = append(holds, r.schedule.Holds()...)
+	}
+	for _, r := range c.reserved {
+		holds = append(holds, plan.Hold{Holder: r.Holder, Claim: r.claim})
+	}
+	return holds
+}
+
+// reserve grants all of a wish or none of it. Asking again renews.
+func (c *Conductor) reserve(role string, w Wish) (string, error) {
+	if err := plan.CheckFiles(w.Rules); err != nil {
+		return "", refusal.Errorf("the reservation %w", err)
+	}
+	if w.Term <= 0 || w.Term > MaxTerm || len(c.reserved) >= maxReservations {
+		return "", refusal.Errorf("a reservation lasts up to %v, and there may be %d of them; ask for less", MaxTerm, maxReservations)
+	}
+	if _, err := c.expire(); err != nil {
+		return "", err
+	}
+	holder, tree := c.holder(role), claim.TreeAt(c.repo, "HEAD")
+	granted := slices.DeleteFunc(slices.Clone(c.reserved), func(r reservation) bool { return r.Holder == holder && slices.Contains(w.Rules, r.Rule) })
+	for _, rule := range w.Rules {
+		r := reservation{plan.Reservation{Holder: holder, Rule: rule, Shared: w.Shared, Expires: c.office.Now().Add(w.Term)}, claim.New(tree, rule)}
+		if other := c.rival(r, role); other != "" {
+			return "", refusal.Errorf("CONFLICT: %s is held by %s. Nothing was reserved; do without it, or ask with `swarm send`.", rule, other)
+		}
+		granted = append(granted, r)
+	}
+	return fmt.Sprintf("RESERVED for %v: %s", w.Term, text.List(w.Rules, 8)), c.store(granted)
+}
+
+// rival describes who keeps a role from a reservation, or is "".
+func (c *Conductor) rival(wanted reservation, role string) string {
+	for _, r := range c.reserved {
+		if _, clash := wanted.claim.Overlap(r.claim); clash && r.Holder != wanted.Holder && r.Holder != role && (!r.Shared || !wanted.Shared) {
+			return fmt.Sprintf("%s for another %v", c.name(r.Holder), r.Expires.Sub(c.office.Now()).Round(time.Second))
+		}
+	}
+	for _, r := range c.runs {
+		others := slices.DeleteFunc(r.schedule.Holds(), func(h plan.Hold) bool { return h.Holder == wanted.Holder })
+		if task := plan.Holder(others, wanted.claim); task != "" {
+			return c.name(task) + " until that lands"
+		}
+	}
+	return ""
+}
+
+// name spells a holder so that it can be written to.
+func (c *Conductor) name(holder string) string {
+	if name, id := plan.SplitName(holder); c.isRunning(holder) {
+		return c.run(name).Records[id].Worker + " (" + holder + ")"
+	}
+	return holder
+}
+
+// release gives up the sender's reservations. The person may name anyone's.
+func (c *Conductor) release(role string, w Wish) (string, error) {
+	holder := c.holder(role)
+	left := slices.DeleteFunc(slices.Clone(c.reserved), func(r reservation) bool {
+		own, named := r.Holder == holder || r.Holder == role, slices.Contains(w.Rules, r.Rule)
+		return own && len(w.Rules) == 0 || named && (own || role == handoff.Person)
+	})
+	n := len(c.reserved) - len(left)
+	if n == 0 && len(w.Rules) > 0 {
+		return "", refusal.Errorf("you have not reserved %s; `swarm reserve` lists what is", text.List(w.Rules, 8))
+	}
+	return "RELEASED: " + plan.Count(n, "reservation"), c.store(left)
+}
+
+// expire ends the reservations that have run out or lost their holder, and
+// returns how long until the next runs out.
+func (c *Conductor) expire() (time.Duration, error) {
+	now, wait := c.office.Now(), idleWait
+	over := func(r reservation) bool {
+		if !r.Expires.After(now) {
+			return true
+		}
+		wait = min(wait, r.Expires.Sub(now))
+		if _, id := plan.SplitName(r.Holder); id != "" {
+			return !c.isRunning(r.Holder)
+		}
+		return c.Dead != nil && r.Holder != handoff.Person && c.Dead(c.book.Role(r.Holder))
+	}
+	if !slices.ContainsFunc(c.reserved, over) {
+		return wait, nil
+	}
+	err := c.store(slices.DeleteFunc(slices.Clone(c.reserved), over))
+	return wait, err
+}
