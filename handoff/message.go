@@ -45,10 +45,12 @@ const (
 	Trail   = "trail"   // every sender so far, in order
 	Commits = "commits" // what the sender itself committed for the task
 	Quiet   = "quiet"   // "true" if the mail wakes nobody
+	// Security is set while a task wants a security pass.
+	Security = "security"
 )
 
 // Carried are the headers that follow a task from one handoff to the next.
-var Carried = []string{Card, Branch, Plan, Brief, Files, DoneWhen, Budget}
+var Carried = []string{Card, Branch, Plan, Brief, Files, DoneWhen, Budget, Security}
 
 // The values of the Type header.
 const (

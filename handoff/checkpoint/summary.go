@@ -14,7 +14,7 @@ const (
 	gatesHeader   = "gates"
 	changedHeader = "changed"
 	// securityHeader follows a task until a reviewing role has made that pass.
-	securityHeader = "security"
+	securityHeader = handoff.Security
 )
 
 // maxLine bounds a line of the summary, in characters, so that the three stay
