@@ -20,6 +20,7 @@ import (
 	"swarmforge/internal/tmux"
 	"swarmforge/launcher/agent"
 	"swarmforge/launcher/daemon"
+	"swarmforge/launcher/terminal"
 )
 
 // check reads the conf and finds whatever would keep the swarm from starting.
@@ -56,7 +57,9 @@ func (l *launch) check() (err error) {
 		repository = nil // another start may be making the first; prepareRepository looks again
 	}
 	_, delay := StartDelay()
-	if err = errors.Join(err, identity, repository, delay, CheckAlone(l.project)); err != nil {
+	var windows error
+	l.terminal, windows = terminal.Choose(l.project, l.roster.Socket, os.Getenv)
+	if err = errors.Join(err, identity, repository, delay, windows, CheckAlone(l.project)); err != nil {
 		return err
 	}
 	for _, notice := range l.config.Notices {
@@ -88,6 +91,15 @@ func Adapters(p project.Project, c *constitution.Config) (map[string]*adapters.A
 		}
 	}
 	return all, errors.Join(problems...)
+}
+
+// Adapter is Adapters for one role, which need not be in the conf.
+func Adapter(p project.Project, r constitution.Role) (*adapters.Adapter, error) {
+	a, err := loadAdapter(p, r.Agent)
+	if err != nil {
+		return nil, err
+	}
+	return a, findProgram(p, r, a)
 }
 
 func loadAdapter(p project.Project, name string) (*adapters.Adapter, error) {

@@ -27,7 +27,7 @@ const (
 // includedFiles returns the files that git ignores and .worktreeinclude names.
 func (l *launch) includedFiles() ([]string, error) {
 	content, err := text.ReadFile(filepath.Join(l.project.Root, includeFile), maxIncludeSize)
-	if os.IsNotExist(err) || !slices.ContainsFunc(l.config.Roles, func(r constitution.Role) bool { return !r.InRoot() && !exists(l.furnished(r)) }) {
+	if os.IsNotExist(err) {
 		return nil, nil
 	}
 	if err != nil {
@@ -46,7 +46,7 @@ func (l *launch) furnished(r constitution.Role) string {
 
 // furnish gives a new worktree what a checkout alone does not. After a failure
 // the next start tries again.
-func (l *launch) furnish(r constitution.Role, included []string) error {
+func (l *launch) furnish(r constitution.Role, included func() ([]string, error)) error {
 	dir := l.dir(r)
 	if exists(l.furnished(r)) {
 		return nil
@@ -54,7 +54,11 @@ func (l *launch) furnish(r constitution.Role, included []string) error {
 	if err := project.Shelter(filepath.Join(dir, project.StateName)); err != nil {
 		return err
 	}
-	for _, path := range included {
+	paths, err := included()
+	if err != nil {
+		return err
+	}
+	for _, path := range paths {
 		if err := copyNew(filepath.Join(l.project.Root, path), filepath.Join(dir, path)); err != nil {
 			return fmt.Errorf("%s: copy %s to %s: %w", includeFile, path, r.Name, err)
 		}

@@ -16,6 +16,7 @@ import (
 	"swarmforge/internal/durable"
 	"swarmforge/internal/project"
 	"swarmforge/launcher/agent"
+	"swarmforge/launcher/terminal"
 )
 
 // record writes down the team, its settings and its prompts as they are now.
@@ -40,7 +41,7 @@ func (l *launch) record() (*handoff.Team, error) {
 			return nil, err
 		}
 	}
-	for name, v := range map[string]any{handoff.ConfigFile: l.config, agent.RosterFile: l.roster} {
+	for name, v := range map[string]any{handoff.ConfigFile: l.config, agent.RosterFile: l.roster, terminal.BackendFile: l.terminal} {
 		data, err := json.Marshal(v)
 		if err == nil {
 			err = l.write(l.project.State(name), data)
@@ -60,10 +61,14 @@ func (l *launch) specify(r constitution.Role, path string) error {
 	spec := l.roster.Specs[r.Name]
 	// In the role's own checkout, where its agent may read without asking.
 	state := filepath.Join(l.dir(r), project.StateName, "agents", r.Name)
+	gitDir := l.repo.ownDir
+	if !r.InRoot() {
+		gitDir = gitDirOf(l.dir(r))
+	}
 	spec.Env = []string{l.hooksVariable()}
 	spec.Launch = adapters.Launch{
 		Role: r.Name, Title: project.Title(r.Name), Dir: l.dir(r), Root: l.project.Root,
-		GitCommonDir: l.repo.commonDir, GitDir: l.worktreeGitDir(r), StateDir: l.project.State("agents", r.Name),
+		GitCommonDir: l.repo.commonDir, GitDir: gitDir, StateDir: l.project.State("agents", r.Name),
 		PromptFile: filepath.Join(state, "rules.md"), Prompt: spec.Launch.Prompt,
 		Args: r.Args, Path: path,
 		Allow: slices.Concat(l.Commands, []string{"git add", "git commit"}, r.Gates.Commands(), r.Allow),

@@ -86,7 +86,7 @@ func readRepository(p project.Project) (repository, error) {
 // swarm's folders out of it.
 func (l *launch) prepareRepository() (err error) {
 	if l.repo.head != "" {
-		return l.exclude(ownFolders...)
+		return l.repo.exclude(ownFolders...)
 	}
 	if !exists(filepath.Join(l.project.Root, ".git")) { // else another start came first
 		if err := l.createRepository(); err != nil {
@@ -102,7 +102,7 @@ func (l *launch) createRepository() error {
 	if err := l.repo.Run("init", "--quiet"); err != nil {
 		return err
 	}
-	if err := l.exclude(ownFolders...); err != nil {
+	if err := l.repo.exclude(ownFolders...); err != nil {
 		return err
 	}
 	files, err := l.repo.Paths("ls-files", "-z", "--others", "--exclude-standard")
@@ -112,7 +112,7 @@ func (l *launch) createRepository() error {
 	rules := pathrule.New(private...)
 	left := slices.DeleteFunc(files, func(path string) bool { return !rules.Match(path) })
 	// They stay excluded, so that no agent's `git add -A` commits them later.
-	if err := l.exclude(private...); err != nil {
+	if err := l.repo.exclude(private...); err != nil {
 		return err
 	}
 	if err := l.repo.CommitAll("First commit"); err != nil {
@@ -125,9 +125,24 @@ func (l *launch) createRepository() error {
 	return nil
 }
 
+// Excluded reports whether git passes over the swarm's folders.
+func Excluded(p project.Project) bool {
+	ignored, _ := git.Repo{Dir: p.Root}.Output("check-ignore", project.StateName+"/", project.WorktreesName+"/") // no answer is no
+	return len(strings.Fields(ignored)) == 2
+}
+
+// Exclude has git pass over the swarm's folders, as each start does.
+func Exclude(p project.Project) error {
+	r, err := readRepository(p)
+	if err != nil || r.head == "" {
+		return err
+	}
+	return r.exclude(ownFolders...)
+}
+
 // exclude adds rules to info/exclude, which unlike .gitignore is not the project's.
-func (l *launch) exclude(rules ...string) error {
-	path := filepath.Join(l.repo.commonDir, "info", "exclude")
+func (r repository) exclude(rules ...string) error {
+	path := filepath.Join(r.commonDir, "info", "exclude")
 	old, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err

@@ -18,6 +18,7 @@ import (
 	"swarmforge/internal/text"
 	"swarmforge/launcher/agent"
 	"swarmforge/launcher/daemon"
+	"swarmforge/launcher/terminal"
 )
 
 // Options are the circumstances of a start.
@@ -37,7 +38,9 @@ type launch struct {
 	project project.Project
 	config  *constitution.Config
 	roster  *agent.Roster
-	repo    repository
+	// terminal is nil if no windows are to be opened.
+	terminal *terminal.Backend
+	repo     repository
 	// changed is set once something is written that a running daemon has not read.
 	changed bool
 	// telling is held while a line goes to Out.

@@ -15,6 +15,7 @@ import (
 	"swarmforge/launcher/agent"
 	"swarmforge/launcher/daemon"
 	"swarmforge/launcher/supervise"
+	"swarmforge/launcher/terminal"
 )
 
 // stopGrace is how long agents have to save their conversations.
@@ -61,8 +62,10 @@ func Stop(p project.Project) error {
 	for _, path := range []string{server.Socket, binLink(server.Socket), filepath.Dir(server.Socket)} {
 		_ = os.Remove(path) // what is left in the way, the next start uses again
 	}
+	// Last, since a terminal asks before it closes a window with a program in it.
+	windows := terminal.CloseAll(p)
 	_, err = daemon.Alone(p, func() error { return recordStop(p) })
-	return err
+	return errors.Join(err, windows)
 }
 
 func recordStop(p project.Project) error {

@@ -1,12 +1,14 @@
 package launcher
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -18,11 +20,7 @@ func Branch(worktree string) string { return "swarmforge-" + worktree }
 
 // prepareWorktrees creates and furnishes the worktrees that are missing.
 func (l *launch) prepareWorktrees() error {
-	var branches []string
-	included, err := l.includedFiles()
-	if err != nil {
-		return err
-	}
+	branched, included := sync.OnceValues(l.repo.worktreeNames), sync.OnceValues(l.includedFiles)
 	// git cannot add two worktrees at once, but they can be furnished meanwhile.
 	var furnishing errgroup.Group
 	furnishing.SetLimit(runtime.NumCPU() + 1)
@@ -30,40 +28,35 @@ func (l *launch) prepareWorktrees() error {
 		if r.InRoot() {
 			continue
 		}
-		if !exists(filepath.Join(l.dir(r), ".git")) {
-			if branches == nil {
-				branches, err = l.branches()
-			}
-			if err == nil {
-				err = l.addWorktree(r, slices.Contains(branches, Branch(r.Worktree)))
-			}
-		} else {
-			err = l.reconnect(r)
-		}
-		if err != nil {
-			break
+		if err := l.ensureWorktree(r, branched); err != nil {
+			return errors.Join(err, furnishing.Wait())
 		}
 		furnishing.Go(func() error { return l.furnish(r, included) })
 	}
-	if failure := furnishing.Wait(); err == nil {
-		err = failure
-	}
-	return err
+	return furnishing.Wait()
 }
 
-func (l *launch) branches() ([]string, error) {
-	out, err := l.repo.Output("for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads/"+Branch("*"))
-	return strings.Split(out, "\n"), err
+// worktreeNames returns the name of each worktree that has a branch.
+func (r repository) worktreeNames() ([]string, error) {
+	out, err := r.Output("for-each-ref", "--format=%(refname)", "refs/heads/"+Branch("*"))
+	return strings.Fields(strings.ReplaceAll(out, "refs/heads/"+Branch(""), "")), err
 }
 
-// addWorktree adds a role's worktree. A branch that exists keeps its commits.
-func (l *launch) addWorktree(r constitution.Role, hasBranch bool) error {
+// ensureWorktree adds a role's worktree if need be. A branch that exists keeps its commits.
+func (l *launch) ensureWorktree(r constitution.Role, branched func() ([]string, error)) error {
 	dir, branch := l.dir(r), Branch(r.Worktree)
+	if exists(filepath.Join(dir, ".git")) {
+		return l.reconnect(dir)
+	}
 	if entries, _ := os.ReadDir(dir); len(entries) > 0 {
 		return fmt.Errorf("%s is in the way of the worktree of %s; move it elsewhere", dir, r.Name)
 	}
+	names, err := branched()
+	if err != nil {
+		return err
+	}
 	args := []string{"worktree", "add", "--quiet", "-b", branch, dir, l.repo.head}
-	if hasBranch {
+	if slices.Contains(names, r.Worktree) {
 		_ = os.Remove(dir)
 		_ = l.repo.Run("worktree", "remove", "--force", dir) // only git's record of it is left, if that
 		args = []string{"worktree", "add", "--quiet", dir, branch}
@@ -74,30 +67,28 @@ func (l *launch) addWorktree(r constitution.Role, hasBranch bool) error {
 	return nil
 }
 
-// reconnect repairs a worktree of a project that was moved or copied.
-func (l *launch) reconnect(r constitution.Role) error {
-	ours := func() bool { return strings.HasPrefix(l.worktreeGitDir(r), l.repo.commonDir+"/") }
-	if ours() {
-		return nil
+// reconnect repairs a worktree of a project that was moved.
+func (l *launch) reconnect(dir string) error {
+	if !exists(gitDirOf(dir)) {
+		_ = l.repo.Run("worktree", "repair", dir) // judged by its result
 	}
-	if !exists(l.worktreeGitDir(r)) {
-		_ = l.repo.Run("worktree", "repair", l.dir(r)) // judged by its result
-	}
-	if !ours() {
-		return fmt.Errorf("%s is not a worktree of this repository; move it elsewhere", l.dir(r))
+	if !l.repo.owns(dir) {
+		return fmt.Errorf("%s is not a worktree of this repository; move it elsewhere", dir)
 	}
 	return nil
 }
 
-// worktreeGitDir returns the git folder of a role's checkout.
-func (l *launch) worktreeGitDir(r constitution.Role) string {
-	if r.InRoot() {
-		return l.repo.ownDir
-	}
-	link, _ := os.ReadFile(filepath.Join(l.dir(r), ".git"))
+// owns reports whether dir is a worktree of this repository.
+func (r repository) owns(dir string) bool {
+	return strings.HasPrefix(gitDirOf(dir), r.commonDir+"/worktrees/")
+}
+
+// gitDirOf returns the git folder of a linked worktree.
+func gitDirOf(worktree string) string {
+	link, _ := os.ReadFile(filepath.Join(worktree, ".git")) // without it, no repository owns the result
 	dir := strings.TrimSuffix(strings.TrimPrefix(string(link), "gitdir: "), "\n")
 	if !filepath.IsAbs(dir) {
-		dir = filepath.Join(l.dir(r), dir)
+		dir = filepath.Join(worktree, dir)
 	}
 	return dir
 }

@@ -64,10 +64,10 @@ func Find(dir string) (Project, error) {
 	}
 	for d := start; d != filepath.Dir(d); d = filepath.Dir(d) {
 		if p, ok := owner(d); ok {
-			return p, p.checkFormat()
+			return p, p.CheckFormat()
 		}
 		if p := (Project{d}); p.isTop() {
-			return p, p.checkFormat()
+			return p, p.CheckFormat()
 		}
 	}
 	return Project{start}, nil
@@ -87,7 +87,7 @@ func (p Project) isTop() bool {
 // owner returns the project in which dir is a role's worktree.
 func owner(dir string) (Project, bool) {
 	if parent := filepath.Dir(dir); filepath.Base(parent) == WorktreesName {
-		if p := (Project{filepath.Dir(parent)}); p.Started() && !exists(Project{dir}.State(formatFile)) {
+		if p := (Project{filepath.Dir(parent)}); exists(p.State()) && !exists(Project{dir}.State(formatFile)) {
 			return p, true
 		}
 	}

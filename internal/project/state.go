@@ -47,7 +47,8 @@ func Shelter(dir string) error {
 	)
 }
 
-func (p Project) checkFormat() error {
+// CheckFormat refuses state that a newer swarm has written.
+func (p Project) CheckFormat() error {
 	data, err := os.ReadFile(p.State(formatFile))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil

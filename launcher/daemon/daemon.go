@@ -52,6 +52,12 @@ func PID(p project.Project) int {
 	return max(pid, 0)
 }
 
+// ForgetPID removes the pid file, unless a daemon runs.
+func ForgetPID(p project.Project) error {
+	_, err := Alone(p, func() error { return os.RemoveAll(path(p, pidFile)) })
+	return err
+}
+
 // Start starts a daemon, which outlives the caller and its terminal.
 func Start(p project.Project) (*run.Process, error) {
 	if err := os.MkdirAll(path(p, ""), 0o700); err != nil {

@@ -17,6 +17,7 @@ import (
 	"swarmforge/internal/project"
 	"swarmforge/internal/text"
 	"swarmforge/launcher"
+	"swarmforge/launcher/terminal"
 	"swarmforge/tools/status"
 )
 
@@ -81,7 +82,9 @@ func (a *app) ready(team *handoff.Team) error {
 	if l, err := ledger.Read(team.Project); err == nil {
 		status.PrintAttention(a.out, l.AttentionList(), a.now())
 	}
-	if a.interactive() {
+	if backend, _ := terminal.Chosen(team.Project); backend != nil { // if unreadable, the daemon says so
+		fmt.Fprintf(a.out, "Roles get their own windows in %s.\n", text.Line(backend.Label))
+	} else if a.interactive() {
 		return a.attach(team, team.First().Name)
 	}
 	fmt.Fprintf(a.out, "Talk to %s with `swarm attach`, watch with `swarm status`, stop with `close-swarm`.\n", team.First().Name)
