@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"os"
@@ -21,7 +22,7 @@ import (
 
 // personsTerminal is a pty in which one command runs.
 type personsTerminal struct {
-	*os.File
+	pty *os.File
 	cmd *exec.Cmd
 
 	mu    sync.Mutex
@@ -30,21 +31,19 @@ type personsTerminal struct {
 
 func openPersonsTerminal(b bed, args ...string) *personsTerminal {
 	b.t.Helper()
-	term := &personsTerminal{cmd: exec.Command("/usr/bin/env", args...)}
+	ctx, cancel := context.WithTimeout(b.t.Context(), 2*testbed.Patience)
+	b.t.Cleanup(cancel)
+	term := &personsTerminal{cmd: exec.CommandContext(ctx, "/usr/bin/env", args...)}
 	term.cmd.Dir, term.cmd.Env = b.Project, b.Environ
 	var err error
-	term.File, err = pty.StartWithSize(term.cmd, &pty.Winsize{Rows: 24, Cols: 100})
+	term.pty, err = pty.StartWithSize(term.cmd, &pty.Winsize{Rows: 24, Cols: 100})
 	b.check(err)
-	go func() { _, _ = io.Copy(writerFunc(term.show), term.File) }() // until it is closed
-	b.t.Cleanup(func() { _ = term.Close() })
+	go func() { _, _ = io.Copy(term, term.pty) }() // until it is closed
+	b.t.Cleanup(func() { _ = term.pty.Close() })
 	return term
 }
 
-type writerFunc func([]byte) (int, error)
-
-func (f writerFunc) Write(p []byte) (int, error) { return f(p) }
-
-func (term *personsTerminal) show(p []byte) (int, error) {
+func (term *personsTerminal) Write(p []byte) (int, error) {
 	term.mu.Lock()
 	defer term.mu.Unlock()
 	return term.shown.Write(p)
@@ -75,17 +74,17 @@ func TestStartAttachesAndOutlivesItsTerminal(t *testing.T) {
 	b := newBed(t, "swarmforge.conf", "window one standin master\nwindow two standin two\nwindow three standin three\n")
 	first := openPersonsTerminal(b, "swarm")
 	b.check(first.await("SwarmForge One"))
-	fmt.Fprint(first, "for one\r")
+	fmt.Fprint(first.pty, "for one\r")
 	b.check(awaitHeard(b, "one", "for one"))
 	b.check(first.cmd.Process.Signal(syscall.SIGHUP))
-	b.check(first.Close())
+	b.check(first.pty.Close())
 	_ = first.cmd.Wait() // it was hung up on
 
 	second := openPersonsTerminal(b, "swarm", "attach", "TWO")
 	b.check(second.await("SwarmForge Two"))
-	fmt.Fprint(second, "for two\r")
+	fmt.Fprint(second.pty, "for two\r")
 	b.check(awaitHeard(b, "two", "for two"))
-	fmt.Fprint(second, "\x02d") // detach
+	b.run("sh", "-c", `tmux -S "$(cat .swarmforge/tmux-socket)" detach-client -s =swarmforge-two`)
 	b.check(second.cmd.Wait())
 
 	b.run("swarm", "send", "three", "Is the daemon still there?")
