@@ -107,6 +107,10 @@ func (o *Office) dispose(l letter, inboxes map[*box]bool) handoff.Folder {
 		}
 		return handoff.Sent
 	}
+	if o.archived(l) {
+		_ = os.Remove(l.Path) // or else the rescan finds it again
+		return handoff.Outbox
+	}
 	if o.Book.Orders.Cancels(l.Message) {
 		o.Book.Add(event(journal.Cancelled, l.Message))
 		return handoff.Sent

@@ -5,6 +5,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -15,10 +16,18 @@ import (
 	"swarmforge/internal/text"
 )
 
+const (
+	// maxText is how much of a note or reason a line shows.
+	maxText     = 300
+	followEvery = 100 * time.Millisecond
+)
+
 // Query picks events.
 type Query struct {
 	Task, Role string
-	Last       int
+	// Words must all be in an event's text, in any case.
+	Words []string
+	Last  int
 	// All includes the small steps: wakes and changes of state.
 	All bool
 }
@@ -28,14 +37,47 @@ type Log []journal.Event
 
 // Read returns the last events that match a query.
 func Read(p project.Project, q Query) (Log, error) {
-	events, _, err := journal.Tail(ledger.JournalPath(p), max(q.Last, 0), q.matches)
+	events, _, err := last(ledger.JournalPath(p), q.Last, q.sieve(), q.matches)
 	return append(Log{}, events...), err
+}
+
+// Follow shows the last events that match a query, and then each new one, until
+// show fails.
+func Follow(p project.Project, q Query, show func(journal.Event) error) error {
+	path := ledger.JournalPath(p)
+	events, end, err := last(path, q.Last, q.sieve(), q.matches)
+	for err == nil {
+		for _, e := range events {
+			if err := show(e); err != nil {
+				return err
+			}
+		}
+		time.Sleep(followEvery)
+		events = nil
+		end, err = journal.Read(path, end, nil, func(e journal.Event) {
+			if q.matches(e) {
+				events = append(events, e)
+			}
+		})
+	}
+	return err
+}
+
+func (q Query) sieve() sieve {
+	switch {
+	case q.Task != "":
+		return sieve{clue: fmt.Appendf(nil, `%s"`, spelled(q.Task))}
+	case len(q.Words) > 0:
+		return sieve{clue: spelled(strings.ToLower(q.Words[0])), folded: true}
+	}
+	return sieve{}
 }
 
 func (q Query) matches(e journal.Event) bool {
 	small := e.Type == journal.State || e.Type == journal.Woke || e.Type == journal.Conversation || e.Type == journal.Resolved
 	return (q.All || !small) && (q.Task == "" || e.Task == q.Task) &&
-		(q.Role == "" || strings.EqualFold(e.Role, q.Role) || strings.EqualFold(e.From, q.Role))
+		(q.Role == "" || strings.EqualFold(e.Role, q.Role) || strings.EqualFold(e.From, q.Role)) &&
+		!slices.ContainsFunc(q.Words, func(word string) bool { return !strings.Contains(strings.ToLower(e.Text), strings.ToLower(word)) })
 }
 
 // Print writes one line for each event.
@@ -58,7 +100,7 @@ func Describe(e journal.Event) string {
 	}
 	words := fmt.Sprintf("%s %s %s %s", who, e.Kind, e.Task, git.Short(e.Commit))
 	if e.Text != "" {
-		words = strings.TrimSpace(words) + ": " + text.Cut(e.Text, 300)
+		words = strings.TrimSpace(words) + ": " + text.Cut(e.Text, maxText)
 	}
 	return fmt.Sprintf("%-9s %s", text.Line(string(e.Type)), text.Line(words))
 }

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"swarmforge/handoff"
+	"swarmforge/handoff/archive"
 	"swarmforge/internal/text"
 )
 
@@ -36,15 +37,32 @@ type Failure struct {
 	Reason string `json:"reason"`
 }
 
-// Read lists a team's mailboxes.
+// Read lists a team's mailboxes. Its counts include the mail that was archived.
 func Read(team *handoff.Team) (Queues, error) {
+	var queues Queues
+	for volumes := -1; ; { // until no mail was archived meanwhile
+		index, err := archive.Open(team.Project)
+		if err != nil {
+			return nil, err
+		}
+		again := len(index.Volumes) != volumes
+		if volumes = len(index.Volumes); again {
+			queues, err = read(team, index)
+		}
+		if index.Close(); !again || err != nil {
+			return queues, err
+		}
+	}
+}
+
+func read(team *handoff.Team, index *archive.Index) (Queues, error) {
 	counts := readCounts(team.Project)
 	queues := make(Queues, len(team.Members))
 	var readers errgroup.Group
 	readers.SetLimit(4)
 	for i, m := range team.Members {
 		readers.Go(func() (err error) {
-			queues[i], err = reader{team, m, counts}.read()
+			queues[i], err = reader{team, m, counts, index}.read()
 			return err
 		})
 	}
@@ -58,6 +76,7 @@ type reader struct {
 	team   *handoff.Team
 	member *handoff.Member
 	counts *counts
+	index  *archive.Index
 }
 
 func (r reader) read() (q Queue, err error) {
@@ -75,16 +94,25 @@ func (r reader) read() (q Queue, err error) {
 	for _, name := range failed {
 		q.Failed = append(q.Failed, Failure{name, r.member.Mailbox.Reason(name)})
 	}
-	for folder, n := range map[handoff.Folder]*int{handoff.Completed: &q.Done, handoff.Sent: &q.Sent} {
-		*n, err = r.counts.of(q.Role+" "+string(folder), r.member.Mailbox.Path(folder), func() (int, error) {
-			names, err := r.list(folder)
-			return len(names), err
-		})
-		if err != nil {
-			return q, err
-		}
+	if q.Done, err = r.count(handoff.Completed); err == nil {
+		q.Sent, err = r.count(handoff.Sent)
 	}
-	return q, nil
+	q.Done, q.Sent = q.Done+r.index.Done[q.Role], q.Sent+r.index.Sent[q.Role]
+	return q, err
+}
+
+// count returns how much of the member's finished mail a folder holds and the
+// archive does not.
+func (r reader) count(folder handoff.Folder) (int, error) {
+	box := r.member.Mailbox
+	recount := func() (int, error) {
+		names, err := r.list(folder)
+		return len(slices.DeleteFunc(names, func(name string) bool { return r.index.Clearing && r.index.Had(box.Path(folder, name)) })), err
+	}
+	if r.index.Clearing {
+		return recount()
+	}
+	return r.counts.of(box.Role+" "+string(folder), box.Path(folder), recount)
 }
 
 // list returns the member's mail in a folder, with that in batches.
@@ -101,23 +129,25 @@ func (r reader) list(folder handoff.Folder) ([]string, error) {
 		}
 	}
 	if r.member.Mailbox.Shared {
-		names = slices.DeleteFunc(names, func(name string) bool { return r.owner(folder, name) != r.member })
+		names = slices.DeleteFunc(names, func(name string) bool {
+			it, _ := handoff.Read(filepath.Join(dir, name)) // Owner allows for mail that cannot be read
+			return Owner(r.team, r.member.Mailbox, folder, it.Message) != r.member
+		})
 	}
 	return append([]string{}, names...), err
 }
 
-// owner returns which of the roles that share a mailbox a file belongs to. What
-// cannot be told is the first one's.
-func (r reader) owner(folder handoff.Folder, name string) *handoff.Member {
-	it, err := handoff.Read(r.member.Mailbox.Path(folder, name))
-	var first *handoff.Member
-	for _, m := range r.team.Members {
-		switch inbox := strings.HasPrefix(string(folder), "inbox/"); {
-		case m.Dir != r.member.Dir:
-		case err == nil && inbox && m.Mailbox.Owns(it.Message), err == nil && !inbox && it.Get(handoff.From) == m.Name:
-			return m
+// Owner returns which of the roles that share a mailbox some mail in it belongs
+// to. What cannot be told, as when m is nil, is the first one's.
+func Owner(team *handoff.Team, box handoff.Mailbox, folder handoff.Folder, m *handoff.Message) (first *handoff.Member) {
+	inbox := strings.HasPrefix(string(folder), "inbox/")
+	for _, r := range team.Members {
+		switch {
+		case r.Mailbox.Dir != box.Dir:
+		case m != nil && inbox && r.Mailbox.Owns(m), m != nil && !inbox && m.Get(handoff.From) == r.Name:
+			return r
 		case first == nil:
-			first = m
+			first = r
 		}
 	}
 	return first

@@ -1,8 +1,13 @@
 package cli
 
 import (
+	"encoding/json"
+	"strings"
+
 	"github.com/spf13/cobra"
 
+	"swarmforge/internal/journal"
+	"swarmforge/internal/refusal"
 	"swarmforge/tools/history"
 )
 
@@ -10,20 +15,33 @@ func init() { subcommands = append(subcommands, logCommand) }
 
 func logCommand(a *app) *cobra.Command {
 	var q history.Query
-	c := a.showing(&cobra.Command{
-		Use:         "log",
-		Short:       "Show what has happened",
-		Example:     "  swarm log\n  swarm log --role coder -n 200",
+	c := &cobra.Command{
+		Use:         "log [WORDS]",
+		Short:       "Show what has happened, tell one task's story, or search notes and reasons",
+		Example:     "  swarm log\n  swarm log --task login-form\n  swarm log flaky test\n  swarm log --role coder --follow",
 		GroupID:     watching,
 		Annotations: agentsToo,
-		Args:        takes(0, 0),
-	}, func([]string) (view, error) {
+		Args:        takes(0, many),
+		PreRun:      func(_ *cobra.Command, args []string) { q.Words = strings.Fields(strings.Join(args, " ")) },
+	}
+	show := a.showing(c, func([]string) (view, error) {
 		team, err := a.team()
-		if err != nil {
+		switch {
+		case err != nil:
 			return nil, err
+		case q.Task != "" && q.Role == "" && len(q.Words) == 0 && !q.All && !c.Flags().Changed("last"):
+			return history.Tell(team.Project, q.Task, a.now())
 		}
 		return history.Read(team.Project, q)
-	})
+	}).RunE
+	follow := c.Flags().BoolP("follow", "f", false, "go on showing events as they happen")
+	c.RunE = func(c *cobra.Command, args []string) error {
+		if !*follow {
+			return show(c, args)
+		}
+		asJSON, _ := c.Flags().GetBool("json") // showing has declared it
+		return a.followLog(q, asJSON)
+	}
 	c.Flags().StringVar(&q.Task, "task", "", "only this task")
 	c.Flags().StringVar(&q.Role, "role", "", "only this role")
 	c.Flags().IntVarP(&q.Last, "last", "n", 50, "how many events")
@@ -31,4 +49,20 @@ func logCommand(a *app) *cobra.Command {
 	completeFlag(c, "task", a.tasks)
 	completeFlag(c, "role", a.roles)
 	return c
+}
+
+func (a *app) followLog(q history.Query, asJSON bool) error {
+	team, me, err := a.caller()
+	switch {
+	case err != nil:
+		return err
+	case me != nil:
+		return refusal.Errorf("--follow never ends; leave it out, mail will wake you")
+	}
+	return history.Follow(team.Project, q, func(e journal.Event) error {
+		if asJSON {
+			return json.NewEncoder(a.out).Encode(e)
+		}
+		return history.Log{e}.Print(a.out)
+	})
 }

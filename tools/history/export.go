@@ -1,0 +1,68 @@
+package history
+
+import (
+	"bufio"
+	"compress/gzip"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"swarmforge/handoff"
+	"swarmforge/handoff/archive"
+	"swarmforge/handoff/ledger"
+	"swarmforge/internal/journal"
+	"swarmforge/internal/lock"
+)
+
+// Export writes a swarm's whole history as lines of JSON: {"event": ...} for each
+// of the journal, and then {"mail": ...} for each file, archived or not.
+func Export(team *handoff.Team, out io.Writer) error {
+	release, err := lock.Share(lockPath(team))
+	if err != nil {
+		return err
+	}
+	defer release()
+	index, err := archive.Open(team.Project)
+	if err != nil {
+		return err
+	}
+	defer index.Close()
+
+	w := bufio.NewWriter(out) // it keeps its first error for Flush
+	lines := json.NewEncoder(w)
+	_, err = journal.Read(ledger.JournalPath(team.Project), 0, nil, func(e journal.Event) {
+		_ = lines.Encode(map[string]journal.Event{"event": e})
+	})
+	for _, name := range index.Volumes {
+		err = errors.Join(err, unpack(archive.Dir(team.Project, name), w))
+	}
+	// In the order in which mail moves, so that none is missed meanwhile.
+	for _, folder := range []handoff.Folder{handoff.Outbox, handoff.Held, handoff.Sent, handoff.New, handoff.InProcess, handoff.Completed, handoff.Failed} {
+		files, unlisted := list(team, folder)
+		err = errors.Join(err, unlisted)
+		for _, f := range files {
+			if content, ok := f.read(); ok && (!index.Clearing || !index.Has(index.MarkOf(f.path, content))) {
+				_ = lines.Encode(f.record(team.Project.Root, content))
+			}
+		}
+	}
+	return errors.Join(err, w.Flush())
+}
+
+func unpack(path string, w io.Writer) error {
+	f, err := os.Open(path)
+	if err != nil {
+		return fmt.Errorf("%w; the export lacks its mail", err)
+	}
+	defer f.Close()
+	r, err := gzip.NewReader(f)
+	if err == nil {
+		_, err = io.Copy(w, r)
+	}
+	if err != nil {
+		return fmt.Errorf("unpack %s: %w; the export lacks some of its mail", path, err)
+	}
+	return nil
+}
