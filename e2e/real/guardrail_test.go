@@ -22,7 +22,7 @@ func TestALoopingAgentIsStopped(t *testing.T) {
 			const loop = "git status --short"
 			var retried atomic.Bool
 			crew := &mockmodel.Crew{
-				Pace: func(_ string, r *mockmodel.Reply) { r.Delay = 200 * time.Millisecond },
+				Pace: func(_ string, r *mockmodel.Reply) { r.Delay = 300 * time.Millisecond },
 				Work: func(it mockmodel.Item) []mockmodel.Reply {
 					if strings.Contains(it.Output, "You were stopped") {
 						retried.Store(true)
@@ -38,6 +38,10 @@ func TestALoopingAgentIsStopped(t *testing.T) {
 			s.awaitState("maker", adapters.Idle)
 
 			steps := crew.Steps("maker")
+			told := slices.ContainsFunc(steps, func(step mockmodel.Step) bool { return strings.Contains(step.Output, "of at most 10 identical") })
+			if hooked := cli != "codex"; hooked && !told {
+				t.Error("the warning did not reach the running turn")
+			}
 			calls := len(slices.DeleteFunc(steps, func(step mockmodel.Step) bool { return step.Shell != loop }))
 			if status := s.run("swarm", "status"); calls < 9 || !strings.Contains(status, "stopped at 10 identical calls in a row") {
 				t.Errorf("after %d calls:\n%s", calls, status)

@@ -220,7 +220,7 @@ func (s *stint) retry() string {
 func (s *stint) tell(words string, wake bool) {
 	note := handoff.NewAside(handoff.Swarm, s.member.Name, words).Set(handoff.Task, s.task())
 	if !wake {
-		note.Set(handoff.Quiet, "true")
+		note.Set(handoff.Quiet, "true").Set(warningHeader, "half")
 	}
 	if err := s.office.Send(note); err != nil {
 		log.Printf("tell %s of its guardrails: %v", s.member.Name, err)

@@ -8,6 +8,7 @@ import (
 
 	"swarmforge/handoff/guard"
 	"swarmforge/internal/refusal"
+	"swarmforge/tools/guardrail"
 )
 
 func init() { subcommands = append(subcommands, guardCommand) }
@@ -30,6 +31,9 @@ func guardCommand(a *app) *cobra.Command {
 			}
 			if why := guard.For(team, me).Judge(call); why != "" {
 				return refusal.Errorf("DENIED: %s", why)
+			}
+			if warning := guardrail.Warnings(me.Mailbox); warning != "" {
+				return refusal.Errorf("NOTE from swarm: %s\nThis call was not run; make it again if you need it.", warning)
 			}
 			return nil
 		},

@@ -17,12 +17,27 @@ import (
 	"swarmforge/adapters/transcript"
 )
 
+// Shape is the median size of a tool's output, in bytes. It decides how many
+// responses a log of some size holds, and so how much of it must be parsed.
+type Shape int
+
+// The shapes of an agent that makes small edits, and of one that reads whole files.
+const (
+	Dense  Shape = 900
+	Sparse Shape = 30_000
+)
+
+// Claude is Dense.Claude.
+func Claude(config string, folders []string, size int64, seed uint64) ([]transcript.Tokens, error) {
+	return Dense.Claude(config, folders, size, seed)
+}
+
 // Claude writes about size bytes of logs below config, which is what
 // CLAUDE_CONFIG_DIR names, for conversations held in the given folders. It
 // returns what the conversations of each folder used. The same arguments give
 // the same files.
-func Claude(config string, folders []string, size int64, seed uint64) ([]transcript.Tokens, error) {
-	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0)), now: time.Date(2026, 11, 2, 9, 0, 0, 0, time.UTC)}
+func (s Shape) Claude(config string, folders []string, size int64, seed uint64) ([]transcript.Tokens, error) {
+	g := &generator{shape: s, Rand: rand.New(rand.NewPCG(seed, 0)), now: time.Date(2026, 11, 2, 9, 0, 0, 0, time.UTC)}
 	g.code, g.prose = g.corpus(codeWords), g.corpus(proseWords)
 	used := make([]transcript.Tokens, len(folders))
 	notAlphanumeric := regexp.MustCompile(`[^a-zA-Z0-9]`)
@@ -38,6 +53,7 @@ func Claude(config string, folders []string, size int64, seed uint64) ([]transcr
 
 type generator struct {
 	*rand.Rand
+	shape       Shape
 	code, prose []string
 	now         time.Time
 	written     int64

@@ -60,7 +60,7 @@ func (l *log) talk(responses int) {
 			l.uuid(), l.id(64), l.model, l.id(900)))
 		call := "toolu_" + l.id(24)
 		l.respond(call)
-		output := l.text(l.code, 900, 60_000)
+		output := l.text(l.code, int(l.shape), 60_000)
 		l.line(fmt.Sprintf(`"promptId":%q,"type":"user","message":{"role":"user","content":[{"tool_use_id":%q,"type":"tool_result","content":"%s","is_error":%t}]}`,
 			l.uuid(), call, output, l.IntN(12) == 0),
 			fmt.Sprintf(`"toolUseResult":{"stdout":"%s","stderr":"","interrupted":false,"isImage":false},`, output))
