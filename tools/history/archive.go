@@ -174,7 +174,7 @@ func letterOf(name string) string {
 func remove(paths []string) error {
 	folders := map[string]bool{}
 	for _, path := range paths {
-		if err := os.Remove(path); err != nil {
+		if err := durable.Remove(path); err != nil {
 			return err
 		}
 		dir := filepath.Dir(path)
