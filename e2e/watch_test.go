@@ -133,6 +133,37 @@ func TestDashboardScrollsWithoutColour(t *testing.T) {
 	attached.shows(`^ lead +!·{63} .* ! 1 for you`)
 }
 
+func TestViewsShowThePlan(t *testing.T) {
+	t.Parallel()
+	b := newBed(t, "swarmforge.conf", watchConf, "plan.toml", `name = "login"
+goal = "Users <i>can</i> log in"
+[[task]]
+id = "hash"
+change = "Passwords are stored as hashes"
+files = ["hash.txt"]
+done_when = "test -f hash.txt"
+[[task]]
+id = "form"
+change = "A form takes the password"
+files = ["form.txt"]
+done_when = "test -f form.txt"
+after = ["hash"]
+`)
+	b.run("swarm")
+	term := b.openTerminal(80, "swarm", "watch")
+	b.as("lead", "swarm", "plan", "start", "plan.toml")
+	term.shows(`the plan login awaits your approval`, `login +awaiting approval +░+ 0/2 +Users <i>can`)
+	term.press("a")
+	term.shows(`Passwords are stored`, `Approve login\?`)
+	term.press("y")
+	term.shows(`login +running`, `login/hash +queued`)
+	term.press("\t")
+	term.shows(`^›login`, `hash: Passwords .*with maker`, `form: .*waiting for hash`)
+	term.press("\r")
+	term.shows(`^Phase 1`, `^login: running, 0 of 2 landed`)
+	wantIn(t, b.run("swarm", "report", "--out", "-"), "Users &lt;i&gt;can", "0 of 2 landed on swarm/login", "waiting for hash")
+}
+
 func TestViewsShowTokens(t *testing.T) {
 	t.Parallel()
 	b := newBed(t)

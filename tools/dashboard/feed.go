@@ -1,6 +1,7 @@
 package dashboard
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"swarmforge/handoff"
 	"swarmforge/handoff/ledger"
 	"swarmforge/launcher/daemon"
+	"swarmforge/tools/plan"
 	"swarmforge/tools/status"
 )
 
@@ -28,6 +30,7 @@ type snapshot struct {
 	*status.Status
 	team      *handoff.Team
 	questions []ledger.Question
+	plans     []plan.View // the open ones
 	// err is why the swarm could not be read any further.
 	err error
 }
@@ -42,8 +45,8 @@ type feed struct {
 
 // version differs whenever a snapshot would.
 type version struct {
-	journal, config int64
-	running         bool
+	journal, config, plans int64
+	running                bool
 }
 
 func newFeed(team *handoff.Team, now func() time.Time) (f *feed, err error) {
@@ -62,11 +65,22 @@ func (f *feed) version() version {
 	if info, err := os.Stat(p.State(handoff.ConfigFile)); err == nil {
 		v.config = info.ModTime().UnixNano()
 	}
+	// A plan's files follow the journal, each by a rename in the plan's folder.
+	folders, _ := os.ReadDir(p.State(handoff.PlansDir))
+	for _, folder := range folders {
+		if info, err := folder.Info(); err == nil {
+			v.plans = max(v.plans, info.ModTime().UnixNano())
+		}
+	}
 	return v
 }
 
 func (f *feed) snapshot() *snapshot {
-	return &snapshot{Status: status.Of(f.team, f.ledger, f.now()), team: f.team, questions: slices.Clone(f.ledger.Questions)}
+	plans, err := plan.Views(f.team.Project, f.ledger, f.now())
+	return &snapshot{
+		Status: status.Of(f.team, f.ledger, f.now()), team: f.team, questions: slices.Clone(f.ledger.Questions),
+		plans: slices.DeleteFunc(plans, func(v plan.View) bool { return !v.Open }), err: err,
+	}
 }
 
 // run shows a new snapshot after each change.
@@ -84,7 +98,7 @@ func (f *feed) run(ctx context.Context, show func(*snapshot)) {
 		if v := f.version(); v != f.seen {
 			err := f.catchUp(v)
 			s := f.snapshot()
-			s.err = err
+			s.err = cmp.Or(err, s.err)
 			show(s)
 			time.Sleep(burst)
 		}

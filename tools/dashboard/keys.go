@@ -11,6 +11,7 @@ import (
 	"swarmforge/handoff/post"
 	"swarmforge/internal/run"
 	"swarmforge/launcher"
+	"swarmforge/tools/plan"
 	"swarmforge/tools/status"
 )
 
@@ -37,6 +38,10 @@ func (m *model) press(key string) tea.Cmd {
 	case "tab":
 		m.moveTo(m.nextSection())
 	case "enter":
+		if it := m.selected(); it.section == plans {
+			m.dialog = planSheet(m.swarm.plans[it.index])
+			return nil
+		}
 		return m.withRole(m.attach)
 	case "s":
 		return m.withRole(m.send)
@@ -76,9 +81,14 @@ func (m *model) withRole(act func(role string) tea.Cmd) tea.Cmd {
 	return act(m.selected().role)
 }
 
-// withHeld acts on the held task that the cursor points at.
+// withHeld acts on the held task or the plan that the cursor points at.
 func (m *model) withHeld(act func(task string) tea.Cmd) tea.Cmd {
 	held := slices.DeleteFunc(slices.Clone(m.swarm.Tasks), func(t status.Task) bool { return t.Stage != status.Held })
+	for _, p := range m.swarm.plans {
+		if slices.ContainsFunc(m.swarm.Attention, func(a ledger.Attention) bool { return a.Task == p.Name }) {
+			held = append(held, status.Task{Name: p.Name})
+		}
+	}
 	it := m.selected()
 	t, ok := nearest(held, func(t status.Task) bool { return t.Name == it.task }, func(t status.Task) bool { return t.Role == it.role })
 	if !ok {
@@ -101,6 +111,7 @@ func nearest[T any](list []T, tests ...func(T) bool) (found T, ok bool) {
 // review shows what a task changes, and approves just the commit that was shown.
 func (m *model) review(task string) tea.Cmd {
 	p := m.swarm.team.Project
+	isPlan := slices.ContainsFunc(m.swarm.plans, func(v plan.View) bool { return v.Name == task })
 	return func() tea.Msg {
 		l, err := ledger.Read(p)
 		if err != nil {
@@ -110,7 +121,11 @@ func (m *model) review(task string) tea.Cmd {
 		if err != nil || subject.Text == "" {
 			return outcome{task + " is not waiting for you.", err}
 		}
-		return &dialog{question: "Approve " + task + "?", body: diffLines(subject.Text), choices: []choice{
+		body := diffLines(subject.Text)
+		if isPlan {
+			body = plainLines(subject.Text)
+		}
+		return &dialog{question: "Approve " + task + "?", body: body, choices: []choice{
 			{"y", "approve", func() tea.Cmd { return m.request(post.OpApprove, post.Verdict{Task: task, Commit: subject.Commit}) }},
 			{"x", "reject", func() tea.Cmd { return m.reject(task) }},
 		}}

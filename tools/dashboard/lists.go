@@ -32,9 +32,9 @@ type list struct {
 	row    func(i int) string
 }
 
-// lists draws the three sections in at most height rows.
+// lists draws the sections in at most height rows.
 func (m *model) lists(width, height int) []string {
-	all := [sections]list{m.attentionList(width - 2), m.roleList(), m.taskList(width - 2)}
+	all := [sections]list{m.attentionList(width - 2), m.roleList(), m.planList(), m.taskList(width - 2)}
 	var lengths [sections]int
 	for s, l := range all {
 		lengths[s] = l.length
@@ -75,7 +75,7 @@ func (m *model) lists(width, height int) []string {
 func share(lengths [sections]int, height int) (rows [sections]int) {
 	for before := -1; before != height; {
 		before = height
-		for _, s := range []section{attention, roles, tasks, roles} {
+		for _, s := range []section{attention, roles, plans, tasks, roles} {
 			cost := 1
 			if rows[s] == 0 {
 				cost = 2

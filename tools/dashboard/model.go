@@ -15,6 +15,7 @@ type section int
 const (
 	attention section = iota
 	roles
+	plans
 	tasks
 	sections
 )
@@ -26,7 +27,7 @@ type item struct {
 	index           int // in the section
 }
 
-// model is the dashboard's state. The cursor runs through all three lists.
+// model is the dashboard's state. The cursor runs through all the lists.
 type model struct {
 	Options
 	aim func(role string)
@@ -129,6 +130,9 @@ func (m *model) show(s *snapshot) {
 	}
 	for i, r := range s.Roles {
 		m.items = append(m.items, item{roles, r.Name, r.Name, "", i})
+	}
+	for i, p := range s.plans {
+		m.items = append(m.items, item{plans, p.Name, "", p.Name, i})
 	}
 	for i, t := range s.Tasks {
 		m.items = append(m.items, item{tasks, t.Name, t.Role, t.Name, i})

@@ -114,6 +114,9 @@ func (m *model) preview(width, height int) []string {
 			lines = append(lines, wrap(a.String(), width, max(height/2, 1))...)
 		}
 	}
+	if it.section == plans {
+		return planPreview(m.swarm.plans[it.index], width, height)
+	}
 	if it.role == "" {
 		return lines
 	}

@@ -16,6 +16,7 @@ import (
 	"swarmforge/constitution"
 	"swarmforge/handoff"
 	"swarmforge/handoff/ledger"
+	"swarmforge/tools/plan"
 	"swarmforge/tools/status"
 )
 
@@ -36,6 +37,7 @@ func crowded(attention, roles, tasks int) *snapshot {
 		s.Roles = append(s.Roles, status.Role{Name: name, Agent: trick, Detail: trick, Tasks: []string{trick}})
 		s.team.Members = append(s.team.Members, &handoff.Member{Role: constitution.Role{Name: name, Base: name}})
 	}
+	s.plans = []plan.View{{Name: trick, Goal: trick, Tasks: []plan.Item{{Task: plan.Task{ID: trick, Change: trick}}}}}[:tasks%2]
 	for i := range tasks {
 		s.Tasks = append(s.Tasks, status.Task{Name: fmt.Sprint(i, trick), Role: "role0", Stage: status.Held})
 	}

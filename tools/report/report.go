@@ -38,6 +38,7 @@ type Report struct {
 	ByRole, ByTask Chart
 	Notices        []string
 
+	Plans []Plan
 	// Tasks are the open ones and then the latest. The counts are of all.
 	Tasks                   []*Task
 	Begun, Landed, Handoffs int
@@ -71,12 +72,12 @@ func Read(team *handoff.Team, o Options) (*Report, error) {
 		proofs, err = evidence.Read(team.Project)
 		return err
 	})
-	present, err := status.Read(team, o.Now)
+	l, err := ledger.Read(team.Project)
 	if err := errors.Join(err, readers.Wait()); err != nil {
 		return nil, err
 	}
 
-	end := past.last
+	present, end := status.Of(team, l, o.Now), past.last
 	if present.Daemon.Running {
 		end = o.Now
 	}
@@ -88,7 +89,7 @@ func Read(team *handoff.Team, o Options) (*Report, error) {
 	r.ByRole = newChart(used.By(tokens.ByRole), len(team.Members)+1)
 	r.ByTask = newChart(byTask, mostBars)
 	r.addTasks(past, present.Tasks, byTask, end)
-	return r, errors.Join(r.addCommits(team.Project), r.addEvidence(team.Project, proofs))
+	return r, errors.Join(r.addCommits(team.Project), r.addEvidence(team.Project, proofs), r.addPlans(team.Project, l))
 }
 
 // WriteHTML writes the page.
