@@ -150,7 +150,7 @@ func (s span) tail(rest string) span { return span{s.at + len(s.text) - len(rest
 
 // before returns s up to a separator that no bracket encloses.
 func (s span) before(sep string) span {
-	s.text, _, _ = cutOutside(s.text, sep)
+	s.text, _ = cutOutside(s.text, sep)
 	return s
 }
 

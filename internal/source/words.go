@@ -91,15 +91,15 @@ func dropGroup(s string, opener byte) string {
 }
 
 // cutOutside is strings.Cut for a separator that no bracket encloses.
-func cutOutside(s, sep string) (before, after string, found bool) {
+func cutOutside(s, sep string) (before, after string) {
 	depth := 0
 	for i := range len(s) {
 		if depth == 0 && strings.HasPrefix(s[i:], sep) {
-			return s[:i], s[i+len(sep):], true
+			return s[:i], s[i+len(sep):]
 		}
 		depth = max(depth+bracket(s[i]), 0)
 	}
-	return s, "", false
+	return s, ""
 }
 
 // items splits a list at the commas that no bracket encloses.
@@ -107,7 +107,7 @@ func items(list string) []string {
 	var all []string
 	for list != "" {
 		var item string
-		item, list, _ = cutOutside(list, ",")
+		item, list = cutOutside(list, ",")
 		if item = trimRight(trimLeft(item)); item != "" {
 			all = append(all, item)
 		}

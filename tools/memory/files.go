@@ -85,5 +85,5 @@ func (f file) read() (string, error) {
 	case strings.Contains(doc, "\x00"):
 		return "", fmt.Errorf("%s: holds NUL bytes; save it as UTF-8 text", f.path)
 	}
-	return doc, err
+	return strings.ReplaceAll(doc, "\u00a0", " "), err // pasted lists have no-break spaces
 }

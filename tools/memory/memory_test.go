@@ -88,7 +88,7 @@ func TestAddRefusesAndMerges(t *testing.T) {
 func TestHandTypedFiles(t *testing.T) {
 	const doc = "# Decisions\n* Money is in cents\n2. Dates are UTC\n\n## Deploying\nRun this\nfirst:\n```\n# warm\n\nmake\n```\n\nQ: Which queue?\nA: Redis"
 	crlf := strings.ReplaceAll(doc, "\n", "\r\n")
-	for _, content := range []string{doc, "\uFEFF" + crlf, utf16(crlf)} {
+	for _, content := range []string{doc, "\uFEFF" + crlf, utf16(crlf), strings.ReplaceAll(doc, " ", "\u00a0")} {
 		p := newProject(t)
 		p.write(KeptDir+"/team/Notes.MD", content)
 		for range 2 { // without an index, then with one

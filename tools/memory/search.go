@@ -35,6 +35,9 @@ const minQuestionShare = 0.6
 
 func anyKind(Kind) bool { return true }
 
+// A retrospective is too long for a note, and its parts are stored too.
+func notRetrospective(k Kind) bool { return k != Retrospective }
+
 func (k Kind) is(other Kind) bool { return k == other }
 
 // Recall returns the n entries that match the words best.
@@ -55,7 +58,7 @@ type Notes struct {
 // Relevant returns the few entries that bear on a task's words and its files,
 // which may be paths or patterns.
 func (s *Store) Relevant(words string, files []string) Notes {
-	entries := s.related(words, files, search{wanted: anyKind, limit: maxNotes, effort: quick})
+	entries := s.related(words, files, search{wanted: notRetrospective, limit: maxNotes, effort: quick})
 	if len(entries) == 0 {
 		return Notes{}
 	}

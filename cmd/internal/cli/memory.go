@@ -6,13 +6,25 @@ import (
 	"swarmforge/handoff"
 	"swarmforge/handoff/desk"
 	"swarmforge/tools/memory/keeper"
+	"swarmforge/tools/plan/conduct"
 )
 
 func init() {
 	daemonParts = append(daemonParts, (*engine).keepMemory)
 	deskParts = append(deskParts, func(_ *app, d *desk.Desk) {
 		d.Remarks = append(d.Remarks, func(w handoff.Work) string { return keeper.Notes(d.Team, d.Me, w) })
+		d.Answered = func(question, answer string) { keeper.Answer(d.Me, question, answer) }
 	})
+	conductorParts = append(conductorParts, func(e *engine, c *conduct.Conductor) {
+		c.Lessons = keeper.NewLookback(e.office).Lessons
+	})
+	storedAnswer = func(a *app, _, question string) string {
+		p, err := a.project()
+		if err != nil {
+			return ""
+		}
+		return keeper.StoredAnswer(p, question)
+	}
 }
 
 func (e *engine) keepMemory() error {

@@ -11,6 +11,7 @@ import (
 	"swarmforge/handoff/ledger"
 	"swarmforge/internal/journal"
 	"swarmforge/tools/memory"
+	"swarmforge/tools/plan"
 )
 
 // The memory's own events.
@@ -22,7 +23,7 @@ const (
 // Yields reports whether an event may add to the memory, or change its advice.
 func Yields(e journal.Event) bool {
 	switch e.Type {
-	case Remembered, checkpoint.Reviewed, journal.Answered, journal.Landed, journal.Ended, journal.Cancelled:
+	case Remembered, checkpoint.Reviewed, plan.Event, journal.Answered, journal.Landed, journal.Ended, journal.Cancelled:
 		return true
 	default:
 		return isRefusal(e)
@@ -62,8 +63,15 @@ func (t *Tracker) Apply(e journal.Event) Yield {
 		_ = json.Unmarshal(e.Data, &entry) // an empty one is not stored
 		entry.Role, entry.Task, entry.Date = e.Role, e.Task, e.Time
 		return keep(entry)
-	case journal.Landed, journal.Ended, journal.Cancelled:
-		return t.end(e, e.Type != journal.Cancelled)
+	case plan.Event:
+		return t.milestone(e)
+	case journal.Failed, journal.Landed:
+		t.concluded(e)
+		if e.Type == journal.Landed {
+			return t.end(e)
+		}
+	case journal.Ended, journal.Cancelled:
+		return t.end(e)
 	}
 	return Yield{}
 }
@@ -90,6 +98,9 @@ func (t *Tracker) delivered(e journal.Event) {
 		o := t.work(e.Task, e.Role, e.Time)
 		o.Reworks = last(append(o.Reworks, e.Text), maxSaid)
 		t.task(e.Task).say(said(memory.Finding, e.From, e))
+	case e.From == handoff.Swarm && ledger.IsWork(e.Kind):
+		t.join(e.Task)
+		t.sent(e)
 	case ledger.IsWork(e.Kind), e.Kind == handoff.Final, e.Kind == ledger.KindMerge:
 		t.sent(e)
 		t.task(e.Task).say(said(memory.Remark, e.From, e))
@@ -116,7 +127,7 @@ func (t *Tracker) taken(e journal.Event) {
 	switch task := t.Tasks[e.Task]; {
 	case e.Kind == ledger.KindNote:
 		t.role(e.Role).Request = &request{ID: e.ID, Taken: e.Time}
-	case task != nil && ledger.IsWork(e.Kind):
+	case task != nil && (ledger.IsWork(e.Kind) || e.Kind == handoff.Again):
 		if task.Taken == nil {
 			task.Taken = map[string]time.Time{}
 		}
@@ -188,7 +199,21 @@ func (t *Tracker) reviewed(e journal.Event) Yield {
 	return Yield{}
 }
 
-func (t *Tracker) end(e journal.Event, success bool) Yield {
+// concluded notes the mail by which a plan's task lands, or is given up.
+func (t *Tracker) concluded(e journal.Event) {
+	if task := t.Tasks[e.Task]; task != nil && task.Plan != "" && e.Commit != "" {
+		kind := memory.Remark
+		if e.Type == journal.Failed {
+			kind = memory.Finding
+		}
+		task.Commits = union(task.Commits, e.Commits)
+		task.say(said(kind, e.From, e))
+	}
+}
+
+// end closes a task. One outside a plan may end anywhere on its route, but a
+// plan's must land.
+func (t *Tracker) end(e journal.Event) Yield {
 	task := t.Tasks[e.Task]
 	if task == nil {
 		return Yield{}
@@ -197,6 +222,7 @@ func (t *Tracker) end(e journal.Event, success bool) Yield {
 		t.putDown(task, e.Task, mail, e.Time)
 	}
 	delete(t.Tasks, e.Task)
+	success := e.Type == journal.Landed || e.Type == journal.Ended && task.Plan == ""
 	summary := memory.Entry{Kind: memory.Task, Text: task.Purpose, Task: e.Task, Date: e.Time}
 	if !success {
 		summary.Text = "Given up: " + summary.Text
@@ -204,6 +230,9 @@ func (t *Tracker) end(e journal.Event, success bool) Yield {
 	y := Yield{Entries: append([]memory.Entry{summary}, task.Said...), Commits: task.Commits}
 	for _, o := range task.Work {
 		o.Success, o.Finished = success, e.Time
+		if r := t.Plans[task.Plan]; r != nil {
+			o.Strategy = r.Strategy
+		}
 		y.Outcomes = append(y.Outcomes, *o)
 	}
 	return y

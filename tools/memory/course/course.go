@@ -23,12 +23,13 @@ const (
 type Tracker struct {
 	Tasks     map[string]*task  `json:"tasks"`
 	Roles     map[string]*role  `json:"roles"`
+	Plans     map[string]*run   `json:"plans"`
 	Questions map[string]string `json:"questions"` // to the person, by id
 }
 
 // NewTracker returns a Tracker for the start of a journal.
 func NewTracker() *Tracker {
-	return &Tracker{Tasks: map[string]*task{}, Roles: map[string]*role{}, Questions: map[string]string{}}
+	return &Tracker{Tasks: map[string]*task{}, Roles: map[string]*role{}, Plans: map[string]*run{}, Questions: map[string]string{}}
 }
 
 type role struct {
@@ -46,6 +47,7 @@ type request struct {
 }
 
 type task struct {
+	Plan    string           `json:"plan,omitempty"`
 	Purpose string           `json:"purpose,omitempty"`
 	Commits []string         `json:"commits,omitempty"`
 	Said    []memory.Entry   `json:"said,omitempty"`
@@ -60,6 +62,8 @@ type Yield struct {
 	Outcomes []learn.Outcome
 	// Commits are those of the finished task that the first entry stands for.
 	Commits []string
+	// Review is the part of a plan that is over.
+	Review *learn.Stretch
 }
 
 func (t *Tracker) role(name string) *role {
@@ -117,4 +121,4 @@ func union(list, more []string) []string {
 }
 
 // Empty reports whether there is nothing to keep.
-func (y Yield) Empty() bool { return len(y.Entries) == 0 }
+func (y Yield) Empty() bool { return len(y.Entries) == 0 && y.Review == nil }

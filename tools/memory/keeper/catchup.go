@@ -112,6 +112,11 @@ func (k *pass) store(h *history, yields []course.Yield) error {
 	if len(entries) > 0 {
 		_, err = memory.Writer{Root: k.team.Project.Root}.Add(entries...)
 	}
+	for _, y := range yields {
+		if y.Review != nil && err == nil {
+			err = k.storeReview(*y.Review, h.Outcomes)
+		}
+	}
 	return err
 }
 

@@ -70,13 +70,20 @@ func (h *history) add(outcomes []learn.Outcome) {
 	h.Outcomes = h.Outcomes[max(len(h.Outcomes)-MaxOutcomes, 0):]
 }
 
-// Outcomes returns the latest outcomes of a project's tasks, oldest first. It
-// writes nothing.
-func Outcomes(p project.Project) ([]learn.Outcome, error) {
+// presentHistory returns the history up to the journal's end. It writes nothing.
+func presentHistory(p project.Project) (*history, error) {
 	h, err := readHistory(p)
 	if err != nil {
 		return nil, err
 	}
-	err = h.follow(p, func(y course.Yield) { h.add(y.Outcomes) })
-	return h.Outcomes, err
+	return h, h.follow(p, func(y course.Yield) { h.add(y.Outcomes) })
+}
+
+// Outcomes returns the latest outcomes of a project's tasks, oldest first.
+func Outcomes(p project.Project) ([]learn.Outcome, error) {
+	h, err := presentHistory(p)
+	if err != nil {
+		return nil, err
+	}
+	return h.Outcomes, nil
 }

@@ -1,9 +1,11 @@
 package keeper
 
 import (
+	"encoding/json"
 	"strings"
 
 	"swarmforge/handoff"
+	"swarmforge/internal/project"
 	"swarmforge/tools/memory"
 )
 
@@ -34,8 +36,17 @@ func Notes(team *handoff.Team, me *handoff.Member, w handoff.Work) string {
 func subjectOf(me *handoff.Member, w handoff.Work) (tasks []string, words string, files []string) {
 	var said, hashes []string
 	for _, it := range w.Items {
-		tasks = append(tasks, it.Get(handoff.Task))
-		said = append(said, it.Get(handoff.Task), it.Remark())
+		task, about := "", it.Remark()
+		if it.IsGit() {
+			task = it.Get(handoff.Task)
+		}
+		if it.InPlan() && it.Get(handoff.From) == handoff.Swarm {
+			about = "" // it is what the memory has said already
+		}
+		tasks, said = append(tasks, task), append(said, task, it.Text(handoff.Brief), about)
+		var reserved []string
+		_ = json.Unmarshal([]byte(it.Get(handoff.Files)), &reserved) // only a plan's task has them
+		files = append(files, reserved...)
 		hashes = append(hashes, it.List(handoff.Commits)...)
 	}
 	subjects, changed := memory.ReadCommits(me.Repo(), hashes).Describe(hashes)
@@ -44,3 +55,24 @@ func subjectOf(me *handoff.Member, w handoff.Work) (tasks []string, words string
 
 // Reindex asks the daemon to look at a store that the person has edited.
 func Reindex(from handoff.Mailbox) { from.Hint(opReindex, struct{}{}) }
+
+// Answer has the daemon keep a role's answer to a consultation.
+func Answer(me *handoff.Member, question, answer string) {
+	if e := (memory.Entry{Question: question, Text: answer}); e.Check() == nil {
+		me.Mailbox.Hint(OpRemember, e)
+	}
+}
+
+// StoredAnswer returns what was answered to much the same question, by whom and
+// when, or "". Without a store that can be read, the question is simply asked.
+func StoredAnswer(p project.Project, question string) string {
+	store, err := memory.Open(p.Root)
+	if err != nil {
+		return ""
+	}
+	defer store.Close()
+	if e, ok := store.Answered(question); ok {
+		return e.String()
+	}
+	return ""
+}

@@ -80,12 +80,12 @@ func TestLearning(t *testing.T) {
 
 func TestTexts(t *testing.T) {
 	outcomes := []Outcome{
-		{Plan: "p", Phase: 1, Task: "a", Role: "coder", Agent: "pi", Success: true, Duration: time.Minute, Tokens: 10, Cost: 0.5},
+		{Task: "a", Role: "coder", Agent: "pi", Success: true, Duration: time.Minute, Tokens: 10, Cost: 0.5},
 		{
-			Plan: "p", Phase: 1, Task: "b", Role: "coder", Agent: "pi", Duration: 3 * time.Minute, Tokens: 30,
+			Task: "b", Role: "coder", Agent: "pi", Duration: 3 * time.Minute, Tokens: 30,
 			Reworks: []string{"no\ntests"}, GateFailures: map[string]int{"lint": 2},
 		},
-		{Plan: "p", Phase: 2, Task: "c", Role: "qa", Agent: "pi", Model: "m", Success: true},
+		{Task: "c", Role: "qa", Agent: "pi", Model: "m", Success: true},
 	}
 	for want, got := range map[string]fmt.Stringer{
 		"avoid: layers (2 of 3 recent tasks failed)": Strategies(history("sff", 0), now)[0],
@@ -101,7 +101,7 @@ Sent back:
 Lessons:
 - from a
 - from b
-`: Review(outcomes, "p", 1, func(task string) []string { return []string{"from " + task} }),
+`: Review(Stretch{Plan: "p", Phase: 1, Tasks: []string{"a", "b"}}, outcomes, []string{"from a", "from b"}),
 	} {
 		if got.String() != want {
 			t.Errorf("got:\n%s\nwant:\n%s", got, want)

@@ -15,8 +15,6 @@ type Outcome struct {
 	Agent    string `json:"agent,omitempty"`
 	Model    string `json:"model,omitempty"`
 	Strategy string `json:"strategy,omitempty"` // of the plan, if any
-	Plan     string `json:"plan,omitempty"`
-	Phase    int    `json:"phase,omitempty"`
 	// Finished is when the task ended, which tells it from others of its name.
 	Finished     time.Time      `json:"finished"`
 	Duration     time.Duration  `json:"duration"`                // 0 if not known
@@ -96,7 +94,7 @@ func Tasks(outcomes []Outcome) []Outcome {
 		if _, ok := index[key]; !ok {
 			index[key] = len(tasks)
 			tasks = append(tasks, Outcome{
-				Task: o.Task, Plan: o.Plan, Phase: o.Phase, Strategy: o.Strategy, Finished: o.Finished,
+				Task: o.Task, Strategy: o.Strategy, Finished: o.Finished,
 				GateFailures: map[string]int{}, Success: true,
 			})
 		}

@@ -4,12 +4,25 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"swarmforge/internal/text"
 )
 
-// WholePlan stands for every phase of a plan.
-const WholePlan = -1
+// A Stretch is a phase of a plan or, with Phase 0, all of it.
+type Stretch struct {
+	Plan  string
+	Phase int
+	Tasks []string
+	Since time.Time // when the plan started, since its name may have been used before
+}
+
+// Of returns those of the outcomes that belong to the stretch.
+func (s Stretch) Of(outcomes []Outcome) []Outcome {
+	return slices.DeleteFunc(slices.Clone(outcomes), func(o Outcome) bool {
+		return o.Finished.Before(s.Since) || !slices.Contains(s.Tasks, o.Task)
+	})
+}
 
 // A retrospective's text is carried into the next phase, so its lists are short.
 const (
@@ -34,13 +47,10 @@ type Rework struct {
 	Reason string `json:"reason"`
 }
 
-// Review sums up the outcomes of a plan's phase. It calls lessons for what was
-// learnt during each task.
-func Review(outcomes []Outcome, plan string, phase int, lessons func(task string) []string) Retrospective {
-	tasks := slices.DeleteFunc(Tasks(outcomes), func(o Outcome) bool {
-		return o.Plan != plan || phase != WholePlan && o.Phase != phase
-	})
-	r := Retrospective{Plan: plan, Phase: phase, Figures: figures(tasks), GateFailures: map[string]int{}}
+// Review sums up the outcomes of a stretch. Each attempt at a task counts as one.
+func Review(s Stretch, outcomes []Outcome, lessons []string) Retrospective {
+	tasks := Tasks(s.Of(outcomes))
+	r := Retrospective{Plan: s.Plan, Phase: s.Phase, Figures: figures(tasks), GateFailures: map[string]int{}, Lessons: lessons}
 	for _, t := range tasks {
 		if !t.Success {
 			r.Failed = append(r.Failed, t.Task)
@@ -51,15 +61,19 @@ func Review(outcomes []Outcome, plan string, phase int, lessons func(task string
 		for _, reason := range t.Reworks {
 			r.SentBack = append(r.SentBack, Rework{t.Task, reason})
 		}
-		r.Lessons = append(r.Lessons, lessons(t.Task)...)
 	}
 	return r
+}
+
+// Teaches reports whether there is more to it than figures.
+func (r Retrospective) Teaches() bool {
+	return len(r.Failed)+len(r.GateFailures)+len(r.SentBack)+len(r.Lessons) > 0
 }
 
 func (r Retrospective) String() string {
 	var b strings.Builder
 	b.WriteString("RETROSPECTIVE of " + text.Line(r.Plan))
-	if r.Phase != WholePlan {
+	if r.Phase != 0 {
 		fmt.Fprintf(&b, ", phase %d", r.Phase)
 	}
 	fmt.Fprintf(&b, ": %d of %d tasks succeeded, %d at first pass; median %s", r.Succeeded, r.Tasks, r.FirstPass, r.median())
