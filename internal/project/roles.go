@@ -17,7 +17,7 @@ const (
 )
 
 // ErrNoSwarm is wrapped by the error for a project in which no swarm has run.
-var ErrNoSwarm = errors.New("No SwarmForge swarm") //nolint:staticcheck,revive // scripts match SwarmForge's spelling
+var ErrNoSwarm = errors.New("No SwarmForge swarm") //nolint:staticcheck // scripts match SwarmForge's spelling
 
 // Row is one line of roles.tsv.
 type Row struct {
