@@ -31,9 +31,14 @@ func TestEachCLI(t *testing.T) {
 				name string
 				run  func()
 			}{{"wakes", a.fiftyWakes}, {"draft", a.mailOverADraft}, {"dialog", a.mailAtADialog}, {"crash", a.crash}, {"fresh", a.freshTasks}} {
-				start := time.Now()
-				trial.run()
-				t.Logf("%s %s: passed in %.1f s", cli, trial.name, time.Since(start).Seconds())
+				passed := t.Run(trial.name, func(part *testing.T) {
+					a.t = part
+					defer func() { a.t = t }()
+					trial.run()
+				})
+				if !passed {
+					return
+				}
 			}
 		})
 	}
