@@ -159,7 +159,7 @@ func (c *Conductor) shut(r *run, how string) error {
 		r.Closed = ""
 		return err
 	}
-	c.runs, c.due = slices.DeleteFunc(c.runs, func(other *run) bool { return other == r }), true
+	c.forget(r)
 	c.book.SetAttention(attentionPrefix(r.Plan.Name))
 	return nil
 }

@@ -41,14 +41,15 @@ type Conductor struct {
 type run struct {
 	*plan.Run
 	schedule plan.Schedule
-	// errands are stored with the charter or the progress that calls for them,
-	// and then done. So a crash neither loses nor repeats one.
-	errands
+	// notes go with the charter, and work with the progress.
+	notes, work       errands
 	amended, advanced bool // the charter, or the progress, is not saved
 	// sent holds, by id, the workers whose task has not reached their inbox.
 	sent map[string]string
 }
 
+// errands are stored in the file whose change calls for them, and then done. So
+// a crash neither loses nor repeats one.
 type errands struct {
 	// Staged names mail to publish.
 	Staged []string `json:"staged,omitempty"`
@@ -83,11 +84,9 @@ func Open(office *post.Office) (*Conductor, error) {
 
 func (c *Conductor) resume(stored *plan.Run) error {
 	r := c.adopt(stored)
-	for _, file := range []string{plan.CharterFile, plan.ProgressFile} {
-		var left errands
-		_ = durable.ReadJSON(c.path(r, file), &left) // it was read a moment ago, or is not written yet
-		r.Staged, r.Withdrawn = append(r.Staged, left.Staged...), append(r.Withdrawn, left.Withdrawn...)
-	}
+	// Both were read a moment ago, unless there is no progress yet.
+	_ = durable.ReadJSON(c.path(r, plan.CharterFile), &r.notes)
+	_ = durable.ReadJSON(c.path(r, plan.ProgressFile), &r.work)
 	for id, record := range r.Records {
 		if record.State == plan.Running && c.book.Tasks[r.Plan.TaskName(id)] == nil {
 			r.sent[id] = record.Worker
@@ -102,6 +101,10 @@ func (c *Conductor) adopt(stored *plan.Run) *run {
 	c.reschedule(r)
 	c.runs = append(c.runs, r)
 	return r
+}
+
+func (c *Conductor) forget(r *run) {
+	c.runs, c.due = slices.DeleteFunc(c.runs, func(other *run) bool { return other == r }), true
 }
 
 func (c *Conductor) reschedule(r *run) {
@@ -162,53 +165,53 @@ func (c *Conductor) conduct(r *run) error {
 // save stores what has changed of a run, and then does its errands.
 func (c *Conductor) save(r *run) error {
 	if r.amended {
-		if err := os.MkdirAll(filepath.Dir(c.path(r, plan.CharterFile)), 0o700); err != nil {
-			return err
-		}
-		if err := durable.WriteJSON(c.path(r, plan.CharterFile), struct {
-			plan.Charter
-			errands
-		}{r.Charter, r.errandsIf(!r.advanced)}); err != nil {
+		path := c.path(r, plan.CharterFile)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), durable.WriteJSON(path, storedCharter{r.Charter, r.notes})); err != nil {
 			return err
 		}
 	}
 	if r.advanced {
 		r.Offset = c.book.Offset
-		if err := durable.WriteJSON(c.path(r, plan.ProgressFile), struct {
-			plan.Progress
-			errands
-		}{r.Progress, r.errands}); err != nil {
+		if err := durable.WriteJSON(c.path(r, plan.ProgressFile), storedProgress{r.Progress, r.work}); err != nil {
 			return err
 		}
 	}
 	r.amended, r.advanced = false, false
-	if len(r.Staged) > 0 {
-		if err := c.office.Publish(r.Staged...); err != nil {
+	return errors.Join(c.do(&r.notes), c.do(&r.work))
+}
+
+type (
+	storedCharter struct {
+		plan.Charter
+		errands
+	}
+	storedProgress struct {
+		plan.Progress
+		errands
+	}
+)
+
+// do does errands. Doing them again changes nothing.
+func (c *Conductor) do(e *errands) error {
+	if len(e.Staged) > 0 {
+		if err := c.office.Publish(e.Staged...); err != nil {
 			return err
 		}
 	}
-	for _, w := range r.Withdrawn {
+	for _, w := range e.Withdrawn {
 		if err := c.office.Withdraw(w[0], w[1]); err != nil {
 			return err
 		}
 	}
-	r.errands = errands{}
+	*e = errands{}
 	return nil
 }
 
-// errandsIf keeps the errands for the last file to be written.
-func (r *run) errandsIf(last bool) errands {
-	if last {
-		return r.errands
-	}
-	return errands{}
-}
-
-// send has mail go out with the next save, and returns its name.
-func (c *Conductor) send(r *run, m *handoff.Message) (string, error) {
+// send adds mail to errands, and returns its name.
+func (c *Conductor) send(e *errands, m *handoff.Message) (string, error) {
 	name, err := c.office.Stage(m)
 	if err == nil {
-		r.Staged = append(r.Staged, name)
+		e.Staged = append(e.Staged, name)
 	}
 	return name, err
 }

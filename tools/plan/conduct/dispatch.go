@@ -32,7 +32,7 @@ func (c *Conductor) dispatch(r *run) error {
 			record.Fail("the branch " + handoff.PlanBranch(r.Plan.Name) + " is gone; create it again")
 			continue
 		}
-		if _, err := c.send(r, c.brief(r, s, tip)); err != nil {
+		if _, err := c.send(&r.work, c.brief(r, s, tip)); err != nil {
 			return err
 		}
 		record.State, record.Worker, record.Reason = plan.Running, s.Worker, ""
@@ -157,7 +157,7 @@ func (c *Conductor) passOn(r *run, id, name string, from, to *handoff.Member) er
 	if reached != "" {
 		m.AddRemark(from.Name + " began this and died; its commits are here.")
 	}
-	if _, err := c.send(r, m.Set(handoff.From, handoff.Swarm)); err != nil {
+	if _, err := c.send(&r.work, m.Set(handoff.From, handoff.Swarm)); err != nil {
 		return err
 	}
 	record := r.Records[id]
@@ -165,6 +165,6 @@ func (c *Conductor) passOn(r *run, id, name string, from, to *handoff.Member) er
 		record.Worker = to.Name
 	}
 	record.Attempts++
-	r.Withdrawn, r.advanced, r.sent[id] = append(r.Withdrawn, [2]string{from.Name, name}), true, to.Name
+	r.work.Withdrawn, r.advanced, r.sent[id] = append(r.work.Withdrawn, [2]string{from.Name, name}), true, to.Name
 	return nil
 }

@@ -63,6 +63,11 @@ func (c *Conductor) start(by string, p plan.Plan) (said string, err error) {
 		if r, err = c.create(by, p); err != nil {
 			return "", err
 		}
+		defer func() {
+			if r.Proposal == nil && len(r.Plan.Tasks) == 0 { // it failed before there was anything to run
+				c.forget(r)
+			}
+		}()
 	}
 	revised, kept, err := r.Revise(p, c.team.Config)
 	if err != nil {
@@ -77,7 +82,9 @@ func (c *Conductor) start(by string, p plan.Plan) (said string, err error) {
 	case old != nil && old.By == by && old.Plan.Digest() == p.Digest():
 		return fmt.Sprintf("%s is unchanged, and %s.", p.Name, old.Stage), nil
 	case revised.Digest() == r.Plan.Digest():
-		return p.Name + " is unchanged." + keptRemark(kept), nil
+		if said = p.Name + " is unchanged." + keptRemark(kept); old != nil && (by == old.By || by == handoff.Person) {
+			r.Proposal, said = nil, said+" The edit that was proposed is withdrawn."
+		}
 	case len(r.Plan.Tasks) == 0 && len(critics) > 0:
 		said, err = c.askCritic(r, next, critics[0])
 	default:
@@ -130,7 +137,7 @@ func (c *Conductor) askCritic(r *run, p *plan.Proposal, critic *handoff.Member) 
 	}
 	body := fmt.Sprintf("Judge this plan: `swarm plan review %s %s|%s|%s \"REASON\"`\n%s", name, Approved, NeedsRevision, Rejected, shown)
 	note := handoff.NewNote(handoff.Swarm, []string{critic.Name}, body).Set(handoff.Task, name).Set(handoff.Checkout, r.Base)
-	mail, err := c.send(r, note)
+	mail, err := c.send(&r.notes, note)
 	if err != nil {
 		return "", err
 	}
@@ -180,11 +187,11 @@ func (c *Conductor) sendBack(r *run, stage plan.Stage, remark string) (err error
 		return nil
 	}
 	if stage == plan.Rejected {
-		_, err = c.send(r, handoff.NewAside(handoff.Swarm, p.By, "Plan "+r.Plan.Name+": "+remark).Set(handoff.Quiet, "true"))
+		_, err = c.send(&r.notes, handoff.NewAside(handoff.Swarm, p.By, "Plan "+r.Plan.Name+": "+remark).Set(handoff.Quiet, "true"))
 		return err
 	}
 	body := fmt.Sprintf("Plan %s: %s\nEdit its file, and run `swarm plan start FILE` again.", r.Plan.Name, remark)
-	p.Mail, err = c.send(r, handoff.NewNote(handoff.Swarm, []string{p.By}, body).Set(handoff.Task, r.Plan.Name))
+	p.Mail, err = c.send(&r.notes, handoff.NewNote(handoff.Swarm, []string{p.By}, body).Set(handoff.Task, r.Plan.Name))
 	return err
 }
 
