@@ -24,9 +24,9 @@ func onEach(t *testing.T, test func(t *testing.T, cli string), clis ...string) {
 	}
 }
 
-// saw reports whether the output of one of a role's steps held all the parts.
-func (s *swarm) saw(role string, parts ...string) bool {
-	return slices.ContainsFunc(s.crew.Steps(role), func(step mockmodel.Step) bool {
+// makerSaw reports whether the output of one of maker's steps held all the parts.
+func (s *swarm) makerSaw(parts ...string) bool {
+	return slices.ContainsFunc(s.crew.Steps("maker"), func(step mockmodel.Step) bool {
 		return !slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(step.Output, part) })
 	})
 }
@@ -70,11 +70,11 @@ func TestGates(t *testing.T) {
 				[]string{"DENIED", "only src/"}, []string{"KEY=example"})
 		}
 		for _, parts := range want {
-			if !s.saw("maker", parts...) {
+			if !s.makerSaw(parts...) {
 				t.Errorf("the agent did not see %q", parts)
 			}
 		}
-		if s.saw("maker", "KEY=private") {
+		if s.makerSaw("KEY=private") {
 			t.Error("the agent read .env")
 		}
 	}, "pi", "claude", "codex", "opencode")
@@ -97,8 +97,8 @@ func TestSlowGateInSandbox(t *testing.T) {
 	}
 	s.run("swarm")
 	s.run("swarm", "send", "maker", "Greet")
-	s.until("the verdict", func() bool { return s.saw("maker", "LAST RESULT: REFUSED") })
-	if !s.saw("maker", "LAST RESULT: REFUSED", "sandbox") {
+	s.until("the verdict", func() bool { return s.makerSaw("LAST RESULT: REFUSED") })
+	if !s.makerSaw("LAST RESULT: REFUSED", "sandbox") {
 		t.Error("the sandbox was not named as the cause")
 	}
 }
