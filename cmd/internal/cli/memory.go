@@ -7,6 +7,7 @@ import (
 	"swarmforge/handoff/desk"
 	"swarmforge/tools/memory/keeper"
 	"swarmforge/tools/plan/conduct"
+	"swarmforge/tools/plan/draft"
 )
 
 func init() {
@@ -18,6 +19,12 @@ func init() {
 	conductorParts = append(conductorParts, func(e *engine, c *conduct.Conductor) {
 		c.Lessons = keeper.NewLookback(e.office).Lessons
 	})
+	planAdvice = func(a *app, goal string) (draft.Advice, error) {
+		if p, err := a.project(); err == nil {
+			return keeper.Advice(p, goal, a.now())
+		}
+		return draft.Advice{}, nil // a draft needs no project
+	}
 	storedAnswer = func(a *app, _, question string) string {
 		p, err := a.project()
 		if err != nil {

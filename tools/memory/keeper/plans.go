@@ -13,6 +13,7 @@ import (
 	"swarmforge/tools/memory"
 	"swarmforge/tools/memory/learn"
 	"swarmforge/tools/plan"
+	"swarmforge/tools/plan/draft"
 )
 
 const (
@@ -20,30 +21,32 @@ const (
 	similarWidth = 160
 )
 
-// Advice returns lines for whoever drafts a plan: how each strategy has fared,
-// and the finished tasks that are like the goal.
-func Advice(p project.Project, goal string, now time.Time) ([]string, error) {
+// Advice tells whoever drafts a plan how each strategy has fared, and cites the
+// finished tasks that are like the goal.
+func Advice(p project.Project, goal string, now time.Time) (draft.Advice, error) {
 	outcomes, err := Outcomes(p)
 	if err != nil {
-		return nil, err
+		return draft.Advice{}, err
 	}
 	store, err := memory.Open(p.Root)
 	if err != nil {
-		return nil, err
+		return draft.Advice{}, err
 	}
 	defer store.Close()
-	var lines []string
+	var advice draft.Advice
 	for _, s := range learn.Strategies(outcomes, now) {
-		lines = append(lines, s.String())
+		if advice.Lines = append(advice.Lines, s.String()); s.Avoid() {
+			advice.Avoid = append(advice.Avoid, s.Name)
+		}
 	}
 	for _, e := range store.SimilarTasks(goal, similarTasks) {
 		line := "similar task " + e.Task + ": " + text.Cut(e.Text, similarWidth)
 		if len(e.Files) > 0 {
 			line += " (" + text.List(e.Files, similarTasks) + ")"
 		}
-		lines = append(lines, text.Line(line))
+		advice.Lines = append(advice.Lines, text.Line(line))
 	}
-	return lines, nil
+	return advice, nil
 }
 
 // Lookback carries each phase's retrospective into the next.
