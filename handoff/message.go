@@ -44,6 +44,7 @@ const (
 	Origin  = "origin"  // the id of the task's first handoff
 	Trail   = "trail"   // every sender so far, in order
 	Commits = "commits" // what the sender itself committed for the task
+	Shared  = "shared"  // what it committed for several tasks at once
 	Quiet   = "quiet"   // "true" if the mail wakes nobody
 	// Security is set while a task wants a security pass.
 	Security = "security"

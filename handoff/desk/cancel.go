@@ -22,8 +22,17 @@ func (d *Desk) Tidy() error {
 		if err != nil || len(w.Items) > 0 {
 			return err
 		}
-		return d.undoCancelled()
+		return d.tidy()
 	})
+}
+
+// tidy is undoCancelled for a role with nothing in process.
+func (d *Desk) tidy() error {
+	d.state.Stuck = Obstacle{}
+	if err := d.undoCancelled(); err != nil {
+		return d.mergeFailure(handoff.Work{}, fmt.Errorf("reverting a cancelled task: %w", err), "`swarm next`")
+	}
+	return nil
 }
 
 // dropCancelled completes the items of cancelled tasks and returns the rest.
@@ -96,24 +105,26 @@ func (d *Desk) abandon(w handoff.Work) error {
 
 // undoCancelled reverts each cancelled commit that the checkout still carries.
 func (d *Desk) undoCancelled() error {
-	var undone []string
-	for _, c := range slices.Backward(d.orders.Cancelled) {
-		open := slices.DeleteFunc(slices.Clone(c.Commits), func(h string) bool { return slices.Contains(d.state.Undone, h) })
-		carried, err := d.repo().Contained(open, "HEAD")
-		if err == nil {
-			err = d.revert(c.Task, carried)
-		}
-		if err != nil {
-			return err
-		}
-		for _, h := range c.Commits {
-			if !slices.Contains(open, h) || slices.Contains(carried, h) {
-				undone = append(undone, h)
+	var undone, open []string
+	for _, c := range d.orders.Cancelled {
+		for _, hash := range c.Commits {
+			if slices.Contains(d.state.Undone, hash) {
+				undone = append(undone, hash)
+			} else {
+				open = append(open, hash)
 			}
 		}
 	}
-	d.state.Undone = undone
-	return nil
+	carried, err := d.repo().Contained(open, "HEAD")
+	for _, c := range slices.Backward(d.orders.Cancelled) {
+		if err == nil {
+			err = d.revert(c.Task, slices.DeleteFunc(slices.Clone(c.Commits), func(h string) bool { return !slices.Contains(carried, h) }))
+		}
+	}
+	if err == nil {
+		d.state.Undone = append(undone, carried...)
+	}
+	return err
 }
 
 // revert undoes commits, newest first. Doing so again changes nothing.

@@ -129,16 +129,17 @@ func (d *Desk) post(p parcel) error {
 	for _, m := range p.mail {
 		if task := m.Get(handoff.Task); !slices.Contains(tasks, task) {
 			tasks = append(tasks, task)
-			if err := d.repo().SetRef(handoff.TaskRef(task), p.commit); err != nil {
+			if err := d.repo().SetRef(handoff.TaskRef(task), m.Get(handoff.Commit)); err != nil {
 				return err
 			}
 		}
 	}
 	for i, m := range p.mail {
-		// Commits made for several tasks at once belong to none of them.
-		if len(tasks) == 1 && p.whole {
-			m.Set(handoff.Commits, strings.Join(hashes(work(p.own)), " "))
+		key := handoff.Commits
+		if len(tasks) > 1 || !p.whole {
+			key = handoff.Shared
 		}
+		m.Set(key, strings.Join(hashes(work(p.own)), " "))
 		if m.Get(handoff.Kind) == handoff.Copy {
 			m.Set(handoff.Origin, p.mail[i-1].TaskOrigin())
 		}

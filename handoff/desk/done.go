@@ -128,10 +128,24 @@ func (d *Desk) handOn(w handoff.Work, f Finish) error {
 	if err != nil {
 		return err
 	}
+	if f.NoChanges && d.inMainCheckout() { // what it did not sign is then the person's
+		own = slices.DeleteFunc(own, func(c git.Commit) bool { return !d.signed(c) })
+	}
+	if d.cameHome(w) && f == (Finish{}) && len(work(own)) == 0 {
+		_, err := d.finish(w)
+		return err
+	}
 	if len(w.Tasks()) > 0 {
 		return d.passOn(w, f, head, own)
 	}
 	return d.begin(w, f, head, own)
+}
+
+// cameHome reports whether work is a draft that has reached the first role. A
+// draft does not say whether that is its end.
+func (d *Desk) cameHome(w handoff.Work) bool {
+	return d.Me.Base == d.Team.First().Base && len(w.Tasks()) > 0 &&
+		!slices.ContainsFunc(w.Items, func(it handoff.Item) bool { return it.Get(handoff.Kind) != "" })
 }
 
 // mentionUnsent answers a `swarm done` that has nothing to finish.
@@ -202,6 +216,8 @@ func (d *Desk) begin(w handoff.Work, f Finish, head string, own []git.Commit) er
 		return refusal.Errorf("this note starts no task; run `swarm done`")
 	case f.Task == "" && isNote && d.committed(own) && d.state.Away == nil:
 		return refusal.Errorf("you committed for this note; name the task: `swarm done --task NAME`")
+	case f.Task == "" && f.To+f.Note != "":
+		return refusal.Errorf("no task is being handed on; to reply, run `swarm send ROLE TEXT`, then `swarm done`")
 	case f.Task == "":
 	case d.state.Sent.Task == f.Task && d.state.Sent.Commit == head:
 		return refusal.Errorf("nothing was committed since %s was handed on; run `swarm next`", f.Task)
@@ -251,7 +267,12 @@ func (d *Desk) passOn(w handoff.Work, f Finish, head string, own []git.Commit) e
 				past = lineage(it.Message)
 			}
 		}
-		letters, err := d.address(f, task, past, head)
+		// Rework with nothing added returns what came, and not the other tasks on HEAD.
+		commit := head
+		if f.Back != "" && len(work(own)) == 0 && !inPlan(w) {
+			commit = past[handoff.Commit]
+		}
+		letters, err := d.address(f, task, past, commit)
 		if err != nil {
 			return err
 		}

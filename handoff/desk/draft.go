@@ -85,16 +85,17 @@ func (d *Desk) queueHandoff(path string, draft handoff.Draft) (string, error) {
 	if len(answers) > 0 && answers[0].MergeOnly() {
 		return "", invalid(path, draft.Task+" is merge-only and is not handed on; merge it and run done_with_current.sh")
 	}
-	if len(answers) == 0 && len(w.Tasks()) > 0 { // prompts may rename a task, or give a batch one name
-		answers = w.Items
-	}
 	past := d.state.worked(draft.Task)
+	if past == nil { // the agent may have finished the task before it wrote this
+		past = find(d.state.Earlier, draft.Task)
+	}
+	if past == nil && len(w.Tasks()) > 0 { // prompts may rename a task, or give a batch one name
+		if carries, _ := d.repo().IsAncestor(w.Items[0].Get(handoff.Commit), draft.Commit); carries {
+			answers = w.Items
+		}
+	}
 	if d.state.Away != nil || past[handoff.Plan] != "" {
 		return d.queueInPlan(path, draft, w)
-	}
-	last := d.state.Sent
-	if past != nil && last == (sent{draft.Task, draft.Commit, strings.Join(draft.To, ","), last.Name}) {
-		return d.box().Path(handoff.Outbox, last.Name), nil
 	}
 	route, err := d.Team.Route(past[handoff.Card], handoff.SplitList(past[handoff.Trail]))
 	if err != nil {
@@ -103,6 +104,9 @@ func (d *Desk) queueHandoff(path string, draft handoff.Draft) (string, error) {
 	own, err := d.own(draft.Commit, w)
 	if err != nil {
 		return "", err
+	}
+	if last := d.state.Sent; past != nil && len(work(own)) == 0 && last.Task == draft.Task && last.To == strings.Join(draft.To, ",") {
+		return d.box().Path(handoff.Outbox, last.Name), nil
 	}
 
 	m := d.continuing(handoff.NewHandoff(d.Me.Name, draft.To, draft.Task, draft.Commit), past)

@@ -18,21 +18,21 @@ func (d *Desk) Merge(sender, rev string) error {
 		if err != nil {
 			return refusal.Errorf("%w; copy the commit from the handoff's payload", err)
 		}
-		err = d.merge(sender, commit)
+		w, err := d.current()
+		if err == nil {
+			err = d.followBranch(w)
+		}
+		if err == nil {
+			err = d.merge(sender, commit)
+		}
 		if err == nil {
 			err = d.undoCancelled()
 		}
-		_, conflict := errors.AsType[*git.Conflict](err)
-		_, blocked := errors.AsType[*git.Blocked](err)
-		switch {
-		case conflict:
-			return refusal.Errorf("CONFLICT: %w\nResolve it and commit.", err)
-		case blocked:
-			return refusal.Errorf("BLOCKED: %w\nCommit them if they are yours, then run this again.", err)
-		case err == nil:
-			d.say("MERGED: %s", git.Short(commit))
+		if err != nil {
+			return d.mergeFailure(w, err, "this again")
 		}
-		return err
+		d.say("MERGED: %s", git.Short(commit))
+		return nil
 	})
 }
 
@@ -42,6 +42,9 @@ func (d *Desk) mergeAll(w handoff.Work) error {
 		return nil
 	}
 	d.state.Stuck = Obstacle{}
+	if err := d.followBranch(w); err != nil {
+		return err
+	}
 	var merged []string
 	for _, it := range w.Items {
 		commit, err := d.handed(it)
@@ -100,7 +103,7 @@ func (d *Desk) changedFiles(w handoff.Work) []string {
 	args := []string{"show", "--format=", "--name-only", "--no-renames", "--no-show-signature", "-z"}
 	n := len(args)
 	for _, it := range w.Items {
-		args = append(args, it.List(handoff.Commits)...)
+		args = slices.Concat(args, it.List(handoff.Commits), it.List(handoff.Shared))
 	}
 	if len(args) == n {
 		return nil
@@ -108,4 +111,32 @@ func (d *Desk) changedFiles(w handoff.Work) []string {
 	files, _ := d.repo().Paths(append(args, "--")...) // a hint is not worth a failure
 	slices.Sort(files)
 	return slices.Compact(files)
+}
+
+// mergeFailure says who must act on a merge that did not go through, and that
+// the agent is then to run retry.
+func (d *Desk) mergeFailure(w handoff.Work, err error, retry string) error {
+	var label, task string
+	if len(w.Items) > 0 {
+		if task = w.Items[0].Get(handoff.Task); w.Items[0].MergeOnly() {
+			label = "MERGE_ONLY: " + task + "\n"
+		}
+	}
+	conflict, isConflict := errors.AsType[*git.Conflict](err)
+	_, isBlocked := errors.AsType[*git.Blocked](err)
+	stuck := Obstacle{task, "cannot merge: " + err.Error(), "swarm wake " + d.Me.Name}
+	then := "Leave it and end your turn; the person is told."
+	switch {
+	case isConflict && (!d.inMainCheckout() || slices.Contains(d.state.Merged, conflict.With)):
+		return refusal.Errorf("%sCONFLICT: %w\nResolve it, commit, then run %s.", label, err, retry)
+	case isConflict:
+		stuck.Text = "a merge is open in the main checkout, where " + err.Error() + "; resolve and commit it"
+	case isBlocked && !d.inMainCheckout():
+		return refusal.Errorf("%sBLOCKED: %w\nCommit them, then run %s.", label, err, retry)
+	case isBlocked:
+		stuck.Text += "; commit or move them"
+		then = "If they are yours, commit them and run " + retry + ". If not, leave them and end your turn; the person is told."
+	}
+	d.state.Stuck = stuck
+	return refusal.Errorf("%sBLOCKED: %w\n%s", label, err, then)
 }

@@ -1,15 +1,12 @@
 package desk
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
 	"strings"
 
 	"swarmforge/handoff"
-	"swarmforge/internal/git"
-	"swarmforge/internal/refusal"
 	"swarmforge/internal/text"
 )
 
@@ -47,6 +44,9 @@ func (d *Desk) advance(may func(handoff.Item) bool) error {
 			return err
 		}
 		if len(w.Items) == 0 {
+			if err := d.tidy(); err != nil {
+				return err
+			}
 			d.say("NO_TASK\nEnd your turn; mail will wake you.")
 			return nil
 		}
@@ -61,7 +61,7 @@ func (d *Desk) advance(may func(handoff.Item) bool) error {
 			d.show(w)
 		}
 		if err := d.mergeAll(w); err != nil {
-			return d.mergeFailure(w, err)
+			return d.mergeFailure(w, err, "`swarm next`")
 		}
 		if !mergeOnly {
 			d.instruct(w)
@@ -84,11 +84,14 @@ func (d *Desk) settled() (handoff.Work, error) {
 	if err != nil {
 		return w, err
 	}
-	if d.state.allForwarded(w) {
-		_, err := d.finish(w)
-		return handoff.Work{}, err
+	if !d.state.allForwarded(w) {
+		w, err = d.dropCancelled(w)
 	}
-	return d.dropCancelled(w)
+	if err != nil || !d.state.allForwarded(w) {
+		return w, err
+	}
+	_, err = d.finish(w)
+	return handoff.Work{}, err
 }
 
 // readAsides prints and completes the notes that are read in passing.
@@ -160,6 +163,10 @@ func (d *Desk) instruct(w handoff.Work) {
 	if files := d.changedFiles(w); len(files) > 0 && !inPlan(w) {
 		d.say("MERGED: %s", text.Line(text.List(files, 8)))
 	}
+	if d.cameHome(w) {
+		d.say("If it is finished, run `swarm done`. If not, work and commit first.")
+		return
+	}
 	d.say("Work, commit, then run `swarm done`.")
 }
 
@@ -169,25 +176,4 @@ func (d *Desk) remark(w handoff.Work) {
 			d.say("%s", lines)
 		}
 	}
-}
-
-// mergeFailure says who must act on a merge that did not go through.
-func (d *Desk) mergeFailure(w handoff.Work, err error) error {
-	label := ""
-	if w.Items[0].MergeOnly() {
-		label = "MERGE_ONLY: " + w.Items[0].Get(handoff.Task) + "\n"
-	}
-	if conflict, ok := errors.AsType[*git.Conflict](err); ok {
-		return refusal.Errorf("%sCONFLICT: %v\nResolve it, commit, then run `swarm next`.", label, conflict)
-	}
-	blocked, ok := errors.AsType[*git.Blocked](err)
-	switch {
-	case !ok:
-		d.state.Stuck = Obstacle{w.Items[0].Get(handoff.Task), "cannot merge: " + err.Error(), "swarm wake " + d.Me.Name}
-		return err
-	case d.inMainCheckout():
-		d.state.Stuck = Obstacle{w.Items[0].Get(handoff.Task), "cannot merge: " + blocked.Error() + "; commit or move them", "swarm wake " + d.Me.Name}
-		return refusal.Errorf("%sBLOCKED: %v\nIf they are yours, commit them and run `swarm next`. If not, leave them and end your turn; the person is told.", label, blocked)
-	}
-	return refusal.Errorf("%sBLOCKED: %v\nCommit them, then run `swarm next`.", label, blocked)
 }

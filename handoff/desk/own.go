@@ -38,7 +38,7 @@ func (d *Desk) own(tip string, w handoff.Work) ([]git.Commit, error) {
 	commits = slices.DeleteFunc(commits, func(c git.Commit) bool {
 		return strings.HasPrefix(c.Message, revertSubject) || !inPlan(w) && !d.signed(c) && d.signedByAnother(c)
 	})
-	if d.inMainCheckout() && slices.ContainsFunc(work(commits), d.signed) {
+	if d.inMainCheckout() && (d.Bylined || slices.ContainsFunc(work(commits), d.signed)) {
 		commits = slices.DeleteFunc(commits, func(c git.Commit) bool { return !d.signed(c) })
 	}
 	return commits, err

@@ -77,22 +77,13 @@ func (d *Desk) position(w handoff.Work) error {
 
 // leave makes sure that moving the branch loses nothing.
 func (d *Desk) leave(home string, outward bool) error {
-	status, err := d.status()
-	switch {
-	case err != nil:
-		return err
-	case len(status.Conflicted) > 0:
-		return &git.Conflict{Files: status.Conflicted}
-	case len(status.Paths()) > 0:
-		return &git.Blocked{Files: status.Paths()}
-	}
-	head, err := d.repo().Head()
+	head, err := d.cleanHead()
 	switch {
 	case err != nil, head == home:
 	case home == "" && outward:
 		err = d.repo().SetRef(d.homeRef(), head)
 	case home != "" && (head != d.state.Mark || d.state.Away == nil): // it was not handed on
-		err = d.repo().SetRef("refs/swarm/kept/"+git.RefPart(d.Me.Name)+"/"+git.Short(head), head)
+		err = d.keep(head)
 	}
 	if err != nil {
 		return err

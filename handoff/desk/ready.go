@@ -12,7 +12,7 @@ import (
 func (d *Desk) Ready(asBatch bool) error {
 	return d.sit(func() error {
 		d.readResult()
-		return d.ready(asBatch)
+		return d.ready(asBatch, nil)
 	})
 }
 
@@ -33,6 +33,9 @@ func (d *Desk) Complete(asBatch bool) error {
 		case !isBatch && asBatch:
 			return refusal.Errorf("CURRENT_WORK_IS_SINGLE_TASK: run done_with_current_task.sh")
 		}
+		if it := w.Items[0]; it.Get(handoff.Kind) == handoff.Final && refusal.Is(d.checkMerged(w)) {
+			return refusal.Errorf("%s has not landed; run `merge_and_process %s %s` first", it.Get(handoff.Task), it.Get(handoff.From), it.Get(handoff.Commit))
+		}
 		if w, err = d.finish(w); err != nil {
 			return err
 		}
@@ -42,11 +45,11 @@ func (d *Desk) Complete(asBatch bool) error {
 		if asBatch {
 			d.say("COMPLETED_BATCH: %s", w.Batch)
 		}
-		return d.ready(asBatch)
+		return d.ready(asBatch, func(handoff.Item) bool { return !d.orders.Halts(d.Me.Name) })
 	})
 }
 
-func (d *Desk) ready(asBatch bool) error {
+func (d *Desk) ready(asBatch bool, may func(handoff.Item) bool) error {
 	w, err := d.current()
 	if err != nil {
 		return err
@@ -61,7 +64,7 @@ func (d *Desk) ready(asBatch bool) error {
 	case err != nil:
 		return err
 	case len(w.Items) == 0:
-		w, err = d.take(asBatch, nil)
+		w, err = d.take(asBatch, may)
 	case isBatch && !asBatch:
 		return refusal.Errorf("TASK_IN_PROCESS_IS_BATCH: run ready_for_next_batch.sh")
 	case !isBatch && asBatch:

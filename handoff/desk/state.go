@@ -22,7 +22,7 @@ type state struct {
 	Staged []string `json:"staged,omitempty"`
 	// Forwarded names the items in process that were handed on.
 	Forwarded []string `json:"forwarded,omitempty"`
-	// Sent is the last handoff since mail was taken, to recognise a repeat.
+	// Sent is the last handoff, unless its task has come back since, to recognise a repeat.
 	Sent sent `json:"sent,omitzero"`
 	// Returned is the reason of the last rework, likewise.
 	Returned string `json:"returned,omitempty"`
@@ -35,6 +35,10 @@ type state struct {
 	// Worked holds the last work that was taken, without its bodies, so that a
 	// handoff written after finishing still continues its task.
 	Worked []map[string]string `json:"worked,omitempty"`
+	// Earlier is the same for the work before that.
+	Earlier []map[string]string `json:"earlier,omitempty"`
+	// Branch is the one that the last task started from.
+	Branch string `json:"branch,omitempty"`
 	// Thread is the trail of the last note, if no work was taken since.
 	Thread string `json:"thread,omitempty"`
 

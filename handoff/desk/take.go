@@ -14,6 +14,7 @@ func (d *Desk) take(asBatch bool, may func(handoff.Item) bool) (handoff.Work, er
 		limit = max(d.Me.Limits.Batch, 1)
 	}
 	var items []handoff.Item
+	astray := Astray(d.Me)
 	for it, err := range d.box().Waiting("") {
 		if err != nil {
 			return handoff.Work{}, err
@@ -21,7 +22,7 @@ func (d *Desk) take(asBatch bool, may func(handoff.Item) bool) (handoff.Work, er
 		if len(items) > 0 && it.Get(handoff.Priority) != items[0].Get(handoff.Priority) {
 			break
 		}
-		if AwaitsBranch(d.Me, it.Message) || len(items) > 0 && !together(items[0], it) {
+		if astray(it.Message) || len(items) > 0 && !together(items[0], it) {
 			continue
 		}
 		if len(items) == 0 && may != nil && !may(it) {
@@ -41,22 +42,12 @@ func (d *Desk) take(asBatch bool, may func(handoff.Item) bool) (handoff.Work, er
 
 // together reports whether two items may share a batch.
 func together(a, b handoff.Item) bool {
-	return a.IsGit() == b.IsGit() && a.MergeOnly() == b.MergeOnly() && !solitary(b)
+	return a.IsGit() == b.IsGit() && a.MergeOnly() == b.MergeOnly() && a.Get(handoff.Branch) == b.Get(handoff.Branch) && !solitary(b)
 }
 
 // solitary reports whether an item is never part of a batch.
 func solitary(it handoff.Item) bool {
 	return it.InPlan() || it.Get(handoff.Checkout) != "" || it.Get(handoff.Kind) == handoff.Consult
-}
-
-// AwaitsBranch reports whether m is a finished task that cannot land, because
-// the member's checkout has left the branch on which the task started.
-func AwaitsBranch(member *handoff.Member, m *handoff.Message) bool {
-	if !m.MergeOnly() || m.Get(handoff.Branch) == "" || !member.InRoot() {
-		return false
-	}
-	branch, err := member.Repo().Branch()
-	return err == nil && branch != m.Get(handoff.Branch)
 }
 
 func (s *state) took(w handoff.Work) {
@@ -65,15 +56,18 @@ func (s *state) took(w handoff.Work) {
 	case !w.Items[0].IsGit():
 		s.Thread = trail(w.Items[0].Message)
 	case w.Items[0].IsWork():
-		s.Worked, s.Thread, s.Sent = nil, "", sent{}
+		s.Earlier, s.Worked, s.Thread = s.Worked, nil, ""
+		if slices.Contains(w.Tasks(), s.Sent.Task) {
+			s.Sent = sent{}
+		}
 		for _, it := range w.Items {
 			s.Worked = append(s.Worked, lineage(it.Message))
 		}
 	default:
-		s.Sent = sent{}
-		s.Worked = slices.DeleteFunc(s.Worked, func(h map[string]string) bool {
+		over := func(h map[string]string) bool {
 			return w.Items[0].Get(handoff.Kind) != handoff.Copy && h[handoff.Task] == w.Items[0].Get(handoff.Task)
-		})
+		}
+		s.Worked, s.Earlier = slices.DeleteFunc(s.Worked, over), slices.DeleteFunc(s.Earlier, over)
 	}
 }
 
@@ -102,8 +96,10 @@ func trail(m *handoff.Message) string {
 }
 
 // worked returns the lineage of a task in the last work taken, or nil.
-func (s *state) worked(task string) map[string]string {
-	for _, h := range slices.Backward(s.Worked) {
+func (s *state) worked(task string) map[string]string { return find(s.Worked, task) }
+
+func find(lineages []map[string]string, task string) map[string]string {
+	for _, h := range slices.Backward(lineages) {
 		if h[handoff.Task] == task {
 			return h
 		}

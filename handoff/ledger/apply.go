@@ -20,6 +20,8 @@ const (
 type Details struct {
 	Origin string `json:"origin,omitempty"`
 	Quiet  bool   `json:"quiet,omitempty"`
+	// Shared are commits made for this task and others at once.
+	Shared []string `json:"shared,omitempty"`
 	// Hold is the name under which the mail was held, if it was.
 	Hold string `json:"hold,omitempty"`
 
@@ -131,6 +133,7 @@ func (l *Ledger) open(e journal.Event, d Details) *Task {
 	t.Open++
 	t.Commit = e.Commit
 	t.Origins, t.Commits = union(t.Origins, d.Origin), union(t.Commits, e.Commits...)
+	t.Shared = union(t.Shared, d.Shared...)
 	return t
 }
 

@@ -97,6 +97,7 @@ type Task struct {
 	Origins []string  `json:"origins,omitempty"`
 	Commit  string    `json:"commit"`
 	Commits []string  `json:"commits,omitempty"` // its own, oldest first
+	Shared  []string  `json:"shared,omitempty"`  // made for it and for others
 	// Open counts its unfinished and held mail.
 	Open int `json:"open"`
 	// Rework is set from when it is sent back until it has come round again.

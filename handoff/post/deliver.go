@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"swarmforge/handoff"
+	"swarmforge/handoff/desk"
 	"swarmforge/handoff/ledger"
 	"swarmforge/internal/durable"
 	"swarmforge/internal/journal"
@@ -200,7 +201,7 @@ func (o *Office) record(to *handoff.Member, name string, m *handoff.Message, sen
 	e := event(journal.Delivered, m).With(d)
 	e.Role, e.ID = to.Name, name
 	o.Book.Add(e)
-	o.checkBranch(to, name, m)
+	o.checkBranch(to, name, m, desk.Astray(to))
 }
 
 // event describes a message for the journal.
@@ -215,7 +216,7 @@ func event(typ journal.Type, m *handoff.Message) journal.Event {
 func details(m *handoff.Message) ledger.Details {
 	d := ledger.Details{Quiet: !m.Wakes()}
 	if m.IsGit() {
-		d.Origin = m.TaskOrigin()
+		d.Origin, d.Shared = m.TaskOrigin(), m.List(handoff.Shared)
 	}
 	return d
 }

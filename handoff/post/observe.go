@@ -2,7 +2,6 @@ package post
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 
 	"swarmforge/handoff"
@@ -98,12 +97,27 @@ func (o *Office) follow(m *handoff.Member, open map[string]string) {
 		e.Type = journal.Completed
 		o.Book.Add(e)
 		o.forgetBranch(name)
-		if t := o.Book.Tasks[it.Task]; t != nil && it.Kind == handoff.Final {
+		if t := o.Book.Tasks[it.Task]; t != nil && it.Kind == handoff.Final && !o.landsAgain(m, it.Task) {
 			o.Book.Add(journal.Event{Type: journal.Landed, Role: m.Name, Task: it.Task, Commit: t.Commit})
 		} else if t != nil {
 			o.ending[it.Task], o.byRole[m.Name].outgoing = true, true
 		}
 	}
+}
+
+// landsAgain reports whether another fork of a task is still on its way to m.
+func (o *Office) landsAgain(m *handoff.Member, task string) bool {
+	for _, it := range o.Book.Role(m.Name).Mail {
+		if it.Task == task && it.Kind == handoff.Final {
+			return true
+		}
+	}
+	for _, h := range o.Book.Held {
+		if h.Task == task && h.Why == HoldCarried {
+			return true
+		}
+	}
+	return false
 }
 
 // StuckKey is the key of the attention for a role whose desk shows an obstacle.
@@ -120,10 +134,10 @@ func (o *Office) glance(m *handoff.Member) {
 	}
 }
 
-// checkBranch notes whether finished work waits for the person to return to the
+// checkBranch notes whether a task waits for the person to return to the
 // branch on which it started.
-func (o *Office) checkBranch(m *handoff.Member, name string, mail *handoff.Message) {
-	if !desk.AwaitsBranch(m, mail) {
+func (o *Office) checkBranch(m *handoff.Member, name string, mail *handoff.Message, astray func(*handoff.Message) bool) {
+	if !astray(mail) {
 		o.forgetBranch(name)
 		return
 	}
@@ -131,7 +145,7 @@ func (o *Office) checkBranch(m *handoff.Member, name string, mail *handoff.Messa
 	if branch := mail.Get(handoff.Branch); mail.Wakes() {
 		o.Book.Flag(ledger.Attention{
 			Key: "branch/" + name, Role: m.Name, Task: mail.Get(handoff.Task), Command: text.Shell("git", "switch", branch),
-			Text: fmt.Sprintf("%s is finished and waits to land on %s, where it started", mail.Get(handoff.Task), branch),
+			Text: fmt.Sprintf("%s waits for the main checkout to be on %s, where it started", mail.Get(handoff.Task), branch),
 		})
 	}
 }
@@ -141,19 +155,19 @@ func (o *Office) forgetBranch(name string) {
 	o.Book.Clear("branch/" + name)
 }
 
-// recheckBranches repeats checkBranch for the finished work that is still new.
+// recheckBranches repeats checkBranch for the tasks that are still new.
 func (o *Office) recheckBranches() {
 	for _, m := range o.Team.Members {
 		if !m.InRoot() {
 			continue
 		}
-		mail := o.Book.Role(m.Name).Mail
-		for _, name := range slices.Sorted(maps.Keys(mail)) {
-			if kind := mail[name].Kind; kind != handoff.Final && kind != ledger.KindMerge || mail[name].Taken {
+		astray := desk.Astray(m)
+		for name, mail := range o.Book.Role(m.Name).Mail {
+			if mail.Taken || mail.Quiet || mail.Kind == handoff.Note || mail.Kind == handoff.Aside {
 				continue
 			}
 			if it, err := handoff.Read(m.Mailbox.Path(handoff.New, name)); err == nil {
-				o.checkBranch(m, name, it.Message)
+				o.checkBranch(m, name, it.Message, astray)
 			}
 		}
 	}

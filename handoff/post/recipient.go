@@ -29,7 +29,7 @@ func (o *Office) recipients(l letter, again bool) ([]*handoff.Member, error) {
 			pool = []*handoff.Member{o.pick(l, pool, again)}
 		}
 		for _, m := range pool {
-			if !slices.Contains(to, m) && (len(pool) == 1 || m.Name != l.Get(handoff.From)) {
+			if !slices.Contains(to, m) && !o.wouldLeak(l, m) && (len(pool) == 1 || m.Name != l.Get(handoff.From)) {
 				to = append(to, m)
 			}
 		}
@@ -56,7 +56,7 @@ func (o *Office) load(m *handoff.Member) int {
 		}
 	}
 	for _, a := range o.Book.Attention {
-		if a.Role == m.Name {
+		if a.Role == m.Name && (!strings.HasPrefix(a.Key, QuestionKey("")) || o.Book.Waits(m.Name)) {
 			return n + 1000
 		}
 	}

@@ -77,7 +77,11 @@ func (o *Office) Cancel(task string) (string, error) {
 	for _, m := range o.Team.Members {
 		err = errors.Join(err, o.withdraw(m, task))
 	}
-	return fmt.Sprintf("Cancelled %s. Its commits are kept on %s, and reverted wherever they were carried.", task, ref), err
+	said := fmt.Sprintf("Cancelled %s. Its commits are kept on %s, and reverted wherever they were carried.", task, ref)
+	if len(t.Shared) > 0 {
+		said += "\nThese were made for other tasks too, so they stay and land with those: " + text.List(t.Shared, 10)
+	}
+	return said, err
 }
 
 // withdraw takes a task's waiting mail from a member, and tells one who holds it.

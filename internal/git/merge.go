@@ -10,7 +10,11 @@ import (
 )
 
 // Conflict is a merge that stopped halfway. It stays in the checkout.
-type Conflict struct{ Files []string }
+type Conflict struct {
+	Files []string
+	// With is the commit that is being merged, if it is a merge that stopped.
+	With string
+}
 
 func (c *Conflict) Error() string {
 	if len(c.Files) == 0 {
@@ -74,8 +78,8 @@ func (r Repo) explain(commit string, failure error) error {
 		return failure
 	}
 	status, _ := r.Status()
-	if merging, _ := r.ask("rev-parse", "--verify", "--quiet", "MERGE_HEAD"); merging || len(status.Conflicted) > 0 {
-		return &Conflict{Files: status.Conflicted}
+	if with, _ := r.Output("rev-parse", "--verify", "--quiet", "MERGE_HEAD"); with != "" || len(status.Conflicted) > 0 {
+		return &Conflict{Files: status.Conflicted, With: with}
 	}
 	// git's words depend on the locale, but the paths in them do not.
 	words := strings.Join(strings.Fields(e.Stderr), " ") + " "

@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -40,7 +41,8 @@ func (a *app) tidy() error {
 		d := a.deskOf(team, m)
 		d.Out = io.Discard
 		if err := d.Tidy(); err != nil {
-			fmt.Fprintln(a.out, text.Plain(fmt.Sprintf("Not yet reverted in %s: %v. %s finishes that at its next command.", m.Dir, err, m.Name)))
+			cause, _, _ := strings.Cut(err.Error(), "\n") // the rest is for the agent
+			fmt.Fprintln(a.out, text.Plain("Not yet reverted in "+m.Dir+": "+cause))
 		}
 	}
 	return nil

@@ -1,0 +1,82 @@
+package desk
+
+import (
+	"fmt"
+	"sync"
+
+	"swarmforge/handoff"
+	"swarmforge/internal/git"
+)
+
+// A task belongs to the branch that the main checkout was on when it started.
+
+// Astray returns a function that reports whether mail must wait, because the
+// member works in the main checkout and that has left the task's branch. It
+// asks git at most once.
+func Astray(member *handoff.Member) func(*handoff.Message) bool {
+	current := sync.OnceValues(member.Repo().Branch)
+	return func(m *handoff.Message) bool {
+		if !member.InRoot() || !m.IsGit() || m.InPlan() || m.Get(handoff.Branch) == "" {
+			return false
+		}
+		branch, err := current()
+		return err == nil && branch != m.Get(handoff.Branch)
+	}
+}
+
+// astrayError is work that was taken before the person switched branch.
+type astrayError struct{ branch string }
+
+func (e astrayError) Error() string {
+	return fmt.Sprintf("the main checkout is no longer on %s", e.branch)
+}
+
+// followBranch keeps the tasks of one branch out of another's. A role's own
+// worktree stacks tasks only while they come from the same branch; then it
+// starts again from the handed commit, with what it had kept on a ref.
+func (d *Desk) followBranch(w handoff.Work) error {
+	if len(w.Items) == 0 || d.state.Away != nil {
+		return nil
+	}
+	it := w.Items[0]
+	branch := it.Get(handoff.Branch)
+	switch {
+	case Astray(d.Me)(it.Message):
+		return astrayError{branch}
+	case branch == "" || branch == d.state.Branch || d.inMainCheckout() || d.box().Shared:
+		return nil
+	case d.state.Branch != "":
+		head, err := d.cleanHead()
+		if err == nil {
+			err = d.keep(head)
+		}
+		if err == nil {
+			err = d.repo().MoveTo(it.Get(handoff.Commit))
+		}
+		if err != nil {
+			return err
+		}
+		d.state.markAt(it.Get(handoff.Commit))
+		d.state.Undone = nil
+	}
+	d.state.Branch = branch
+	return d.save()
+}
+
+// cleanHead returns HEAD, if the checkout holds nothing beside it.
+func (d *Desk) cleanHead() (string, error) {
+	switch status, err := d.status(); {
+	case err != nil:
+		return "", err
+	case len(status.Conflicted) > 0:
+		return "", &git.Conflict{Files: status.Conflicted}
+	case len(status.Paths()) > 0:
+		return "", &git.Blocked{Files: status.Paths()}
+	}
+	return d.repo().Head()
+}
+
+// keep puts a commit that the role's branch is about to leave on a ref.
+func (d *Desk) keep(commit string) error {
+	return d.repo().SetRef("refs/swarm/kept/"+git.RefPart(d.Me.Name)+"/"+git.Short(commit), commit)
+}
