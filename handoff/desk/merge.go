@@ -18,10 +18,8 @@ func (d *Desk) Merge(sender, rev string) error {
 		if err != nil {
 			return refusal.Errorf("%w; copy the commit from the handoff's payload", err)
 		}
-		w, err := d.current()
-		if err == nil {
-			err = d.followBranch(w)
-		}
+		w, _ := d.current() // a merge needs no item, and the other helpers report a muddled inbox
+		err = d.followBranch(w)
 		if err == nil {
 			err = d.merge(sender, commit)
 		}

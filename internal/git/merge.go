@@ -38,9 +38,28 @@ func (r Repo) Merge(commit, message string) error {
 	if err != nil {
 		return err
 	}
-	return r.explain(commit, r.Run("-c", "core.quotePath=false", "-c", "rerere.enabled=false", "-c", "branch."+branch+".mergeOptions=",
+	err = r.Run("-c", "core.quotePath=false", "-c", "rerere.enabled=false", "-c", "branch."+branch+".mergeOptions=",
 		"merge", "--quiet", "--ff", "--no-edit", "--no-autostash", "--no-overwrite-ignore", "--no-verify",
-		"--message", message, "--end-of-options", commit))
+		"--message", message, "--end-of-options", commit)
+	if err == nil || r.concludeMerge(commit, message) {
+		return nil
+	}
+	return r.explain(commit, err)
+}
+
+// concludeMerge commits a clean merge that was killed after it had written the
+// index, and reports whether there was one.
+func (r Repo) concludeMerge(commit, message string) bool {
+	staged, err := r.Output("write-tree")
+	if err != nil {
+		return false
+	}
+	open, _ := r.Output("rev-parse", "--verify", "--quiet", "MERGE_HEAD")
+	if merged, err := r.Output("merge-tree", "--write-tree", "HEAD", commit); err != nil || merged != staged || open != "" && open != commit {
+		return false
+	}
+	result, err := r.Output("commit-tree", "-p", "HEAD", "-p", commit, "-m", message, staged)
+	return err == nil && r.Run("update-ref", "-m", message, "HEAD", result) == nil && r.Run("merge", "--quit") == nil
 }
 
 // Inverse returns a child of commit that undoes it. It is the same commit in
