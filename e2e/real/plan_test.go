@@ -30,7 +30,7 @@ func TestConductor(t *testing.T) {
 		t.Fatal(err)
 	}
 	crew := &mockmodel.Crew{}
-	s := newSwarm(t, crew, "swarmforge.conf", strings.Replace(conf, "critic claude", "critic codex", 1), "swarmforge.toml", settings)
+	s := newSwarm(t, crew, "swarmforge.conf", strings.Replace(conf, "tester claude", "tester codex", 1), "swarmforge.toml", settings)
 	crew.Work = s.playConductorPack()
 
 	s.run("swarm")
@@ -80,8 +80,7 @@ func (s *swarm) playConductorPack() func(mockmodel.Item) []mockmodel.Reply {
 		commit, pass := fmt.Sprintf(`git add -A && git commit --allow-empty -m "Write %s"`, id), "swarm done --no-changes --task "+holds[it.Role]
 		write := func(pairs ...string) (steps []mockmodel.Reply) {
 			for pair := range slices.Chunk(pairs, 2) {
-				// Some CLIs' own tools refuse to replace a file that they have not read.
-				steps = append(steps, mockmodel.Reply{Shell: "git rm -qf --ignore-unmatch " + pair[0]}, s.write(it.Role, pair[0], pair[1]))
+				steps = append(steps, s.write(it.Role, pair[0], pair[1]))
 			}
 			return append(steps, mockmodel.Shell(commit, pass)...)
 		}
@@ -91,7 +90,7 @@ func (s *swarm) playConductorPack() func(mockmodel.Item) []mockmodel.Reply {
 		case it.Role == "critic" && it.Note != "":
 			return mockmodel.Shell("swarm plan review letters approved", "swarm done")
 		case strings.Contains(it.Output, "CONFLICT"):
-			return append([]mockmodel.Reply{{Shell: "git add index.txt"}}, write("index.txt", "a\nb\n")...)
+			return write("index.txt", "a\nb\n")
 		case len(it.Tasks) == 0:
 			return nil
 		case it.Role == "reviewer" && id == "c" && !rejected:
