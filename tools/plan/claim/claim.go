@@ -30,6 +30,8 @@ type rule struct {
 type part struct {
 	text string
 	wild bool
+	// head and tail are how each name that it matches starts and ends.
+	head, tail string
 }
 
 // New compiles rules. The tree may be nil.
@@ -60,7 +62,7 @@ func parse(text string) rule {
 	}
 	for name := range strings.SplitSeq(path, "/") {
 		if name != "" && name != "." && (name != anyDepth || !r.endsWith(anyDepth)) {
-			r.parts = append(r.parts, part{name, strings.ContainsAny(name, `*?[\`)})
+			r.parts = append(r.parts, newPart(name))
 		}
 	}
 	if r.endsWith(anyDepth) {
@@ -116,7 +118,7 @@ func meet(a, b []part, aFolder, bFolder bool) bool {
 		return meet(a[1:], b, aFolder, bFolder) || len(b) > 1 && meet(a, b[1:], aFolder, bFolder)
 	case b[0].text == anyDepth:
 		return meet(b, a, bFolder, aFolder)
-	case !a[0].meets(b[0]):
+	case !a[0].meets(&b[0]):
 		return false
 	}
 	return len(a) == 1 || len(b) == 1 || meet(a[1:], b[1:], aFolder, bFolder)

@@ -5,25 +5,32 @@ import (
 	"strings"
 )
 
-// meets reports whether some name matches both parts.
-func (p part) meets(q part) bool {
-	switch {
-	case p.text == q.text:
-		return true
-	case !p.wild && !q.wild:
-		return false
-	case !p.wild:
-		return q.meets(p)
-	case p.text[0] != q.text[0] && !isMark(p.text[0]) && !isMark(q.text[0]):
-		return false
-	case !q.wild:
-		ok, _ := path.Match(p.text, q.text) // a malformed pattern matches nothing
-		return ok
+func newLiteral(name string) part { return part{text: name, head: name, tail: name} }
+
+func newPart(text string) part {
+	p := newLiteral(text)
+	if first := strings.IndexAny(text, `*?[\`); first >= 0 {
+		p.wild, p.head, p.tail = true, text[:first], text[strings.LastIndexAny(text, `*?[]\`)+1:]
 	}
-	return intersect(simplify(p.text), simplify(q.text))
+	return p
 }
 
-func isMark(c byte) bool { return c == '*' || c == '?' || c == '[' || c == '\\' }
+// meets reports whether some name matches both parts.
+func (p *part) meets(q *part) bool {
+	switch {
+	case !p.wild && !q.wild:
+		return p.text == q.text
+	case !strings.HasSuffix(p.tail, q.tail) && !strings.HasSuffix(q.tail, p.tail),
+		!strings.HasPrefix(p.head, q.head) && !strings.HasPrefix(q.head, p.head):
+		return false
+	case p.wild && q.wild:
+		return p.text == q.text || intersect(simplify(p.text), simplify(q.text))
+	case q.wild:
+		p, q = q, p
+	}
+	ok, _ := path.Match(p.text, q.text) // a malformed pattern matches nothing
+	return ok
+}
 
 // simplify widens each class and each escaped character of a pattern to "?".
 func simplify(pattern string) []rune {

@@ -49,7 +49,7 @@ func (t *Tree) find(r rule) []rule {
 	if last.wild {
 		paths = nil
 		for name, at := range t.byName() {
-			if last.meets(part{text: name}) {
+			if exact := newLiteral(name); last.meets(&exact) {
 				paths = append(paths, at...)
 			}
 		}
@@ -57,7 +57,7 @@ func (t *Tree) find(r rule) []rule {
 	for _, p := range paths {
 		var exact rule
 		for name := range strings.SplitSeq(p, "/") {
-			exact.parts = append(exact.parts, part{text: name})
+			exact.parts = append(exact.parts, newLiteral(name))
 		}
 		if named(&r, &exact) {
 			found = append(found, exact)
