@@ -83,7 +83,11 @@ func (o Options) team() (conf, roleTables string, err error) {
 	case text.Line(o.Agent) != o.Agent || strings.Contains(o.Agent, " -"):
 		return "", "", fmt.Errorf("--agent %q is not a program's name; give the name alone, and add its arguments in the conf", o.Agent)
 	}
-	return constitution.Pack(cmp.Or(o.Pack, constitution.DefaultPack), agents[0], agents[min(1, len(agents)-1)])
+	conf, roleTables, err = constitution.Pack(cmp.Or(o.Pack, constitution.DefaultPack), agents[0], agents[min(1, len(agents)-1)])
+	if strings.EqualFold(o.Pack, conductorPack) {
+		conf = contrastModels(conf)
+	}
+	return conf, roleTables, err
 }
 
 // create writes a file that must not exist, and leaves none if it fails.
