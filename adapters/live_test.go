@@ -17,6 +17,7 @@ const wakeText = "You have mail in your inbox. Run swarm next, and do the work t
 // fakeNext stands in for an agent command: it writes in the role's own folder,
 // and reads the main checkout's.
 const fakeNext = `#!/bin/sh -e
+[ "$1" = next ] || exit 0 # the guard
 env >.swarmforge/env
 cat "$(git rev-parse --git-common-dir)/../.swarmforge/task"
 `

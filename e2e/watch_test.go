@@ -26,7 +26,7 @@ const (
 func (b bed) handOn(task, content string) {
 	b.t.Helper()
 	b.check(b.Write("spec.txt", content))
-	b.run("sh", "-c", "git add spec.txt && git commit -q -m 'Specify it'")
+	b.as("lead", "sh", "-c", "git add spec.txt && git commit -q -m 'Specify it'")
 	b.as("lead", "swarm", "done", "--task", task)
 }
 

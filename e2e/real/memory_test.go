@@ -31,8 +31,7 @@ func TestMemoryInCodexSandbox(t *testing.T) {
 		}
 		return replies
 	}}
-	files := append(goProject("", "", "", "")[:4], "swarmforge.conf", "window maker codex maker\n")
-	s := newSwarm(t, crew, files...)
+	s := newSwarm(t, crew, append(goProject("", "", "", "")[:4], "swarmforge.conf", "window maker codex maker\n")...)
 	saw := func(command, want string) bool {
 		return slices.ContainsFunc(crew.Steps("maker"), func(step mockmodel.Step) bool {
 			return step.Shell == command && strings.Contains(step.Output, want)

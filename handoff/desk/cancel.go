@@ -122,7 +122,7 @@ func (d *Desk) undoCancelled() error {
 		}
 	}
 	if err == nil {
-		d.state.Undone = append(undone, carried...)
+		d.state.Undone = slices.Concat(undone, carried)
 	}
 	return err
 }

@@ -44,7 +44,7 @@ func smallProject(b *bench, n int) error {
 func launchSwarm(b *bench, _ int) (time.Duration, error) { return timed(1, b.direct("swarm").Run) }
 
 func launchBare(b *bench, n int) (time.Duration, error) {
-	tmux := b.direct("tmux", "-L", "bare")
+	tmux := b.direct("tmux")
 	git := b.direct("git")
 	defer func() { _ = b.direct("tmux", "-L", "bare", "kill-server").Run() }()
 	return timed(1, func() error {
@@ -52,8 +52,8 @@ func launchBare(b *bench, n int) (time.Duration, error) {
 			name := fmt.Sprint("r", i)
 			dir := filepath.Join(b.Project, ".worktrees", name)
 			add, session := git, tmux
-			add.Args = append(git.Args[:1:1], "worktree", "add", "-q", "-b", name, dir)
-			session.Args = append(tmux.Args[:3:3], "new-session", "-d", "-s", name, "-c", dir, "cat", "-")
+			add.Args = []string{git.Args[0], "worktree", "add", "-q", "-b", name, dir}
+			session.Args = []string{tmux.Args[0], "-L", "bare", "new-session", "-d", "-s", name, "-c", dir, "cat", "-"}
 			if err := errors.Join(add.Run(), session.Run()); err != nil {
 				return err
 			}
