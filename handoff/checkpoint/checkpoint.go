@@ -125,7 +125,7 @@ func (p Post) request(in desk.Inspection) (gates.Request, error) {
 	me := p.Desk.Me
 	r := gates.Request{
 		Dir: me.Dir, Commit: in.Commit, Own: in.Own, Settings: me.Gates, Owns: me.Owns,
-		StateDir: stateDir(me), Litter: readLitter(me),
+		StateDir: stateDir(me), Litter: readLitter(me), Unproven: slices.ContainsFunc(in.Answers, unproven),
 	}
 	for _, task := range tasksOf(in) {
 		r.Overridden = append(r.Overridden, in.Orders.Overrides[task]...)

@@ -63,10 +63,14 @@ func (k keeper) override(_ string, o Override) (string, error) {
 			return "", refusal.Errorf("no gate is named %q%s", gate, text.Suggest(gate, slices.Compact(known)))
 		}
 	}
-	for _, gate := range o.Gates {
-		k.Book.Add(journal.Event{Type: journal.Overridden, From: handoff.Person, Task: o.Task, Kind: gate, Text: o.Reason})
+	waivers, err := o.waivers(refused)
+	if err != nil {
+		return "", err
 	}
-	names := strings.Join(o.Gates, ", ")
+	for _, waiver := range waivers {
+		k.Book.Add(journal.Event{Type: journal.Overridden, From: handoff.Person, Task: o.Task, Kind: waiver, Text: o.Reason})
+	}
+	names := text.Cut(strings.Join(waivers, ", "), 200)
 	said := fmt.Sprintf("%s passes %s from now on.", o.Task, names)
 	for _, m := range refused {
 		if err := k.release(m, fmt.Sprintf("The person lets %s through %s. Run %s.", o.Task, names, readTally(m).again())); err != nil {
@@ -75,6 +79,24 @@ func (k keeper) override(_ string, o Override) (string, error) {
 		said += " " + m.Name + " is told to hand it on."
 	}
 	return said, nil
+}
+
+// waivers narrows an override of secrets to those that members were refused for.
+func (o Override) waivers(refused []*handoff.Member) ([]string, error) {
+	waivers := slices.DeleteFunc(slices.Clone(o.Gates), func(gate string) bool { return gate == gates.Secrets })
+	others := len(waivers)
+	if others == len(o.Gates) {
+		return waivers, nil
+	}
+	for _, m := range refused {
+		if waiver := readTally(m).Secrets; waiver != "" {
+			waivers = append(waivers, waiver)
+		}
+	}
+	if len(waivers) == others {
+		return nil, refusal.Errorf("%s stands refused for no secret; to allow one beforehand, list it under [gates.secrets] in swarmforge.toml", o.Task)
+	}
+	return waivers, nil
 }
 
 func (k keeper) retry(a ledger.Attention) string {

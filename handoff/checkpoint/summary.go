@@ -6,6 +6,7 @@ import (
 
 	"swarmforge/handoff"
 	"swarmforge/handoff/desk"
+	"swarmforge/handoff/gates"
 	"swarmforge/internal/text"
 )
 
@@ -13,6 +14,8 @@ import (
 const (
 	gatesHeader   = "gates"
 	changedHeader = "changed"
+	// failingHeader names the commands that failed, but only warned.
+	failingHeader = "failing"
 	// securityHeader follows a task until a reviewing role has made that pass.
 	securityHeader = handoff.Security
 )
@@ -27,15 +30,29 @@ func sign(in desk.Inspection, a Attempt) {
 	if a.Review == nil || !a.Review.hasSecurityPass() {
 		security = strings.Join(slices.Concat(a.Report.Security, headers(in.Answers, securityHeader)), "; ")
 	}
+	var failing []string
+	for _, g := range a.Report.With(gates.Warned) {
+		if g.Name == "build" || g.Name == "lint" || g.Name == "test" {
+			failing = append(failing, g.Name)
+		}
+	}
 	for _, m := range in.Mail {
 		m.Set(securityHeader, text.Cut(security, 1000))
 		if !a.Rework {
 			m.Set(gatesHeader, a.Report.Verdict())
 		}
+		m.Set(failingHeader, strings.Join(failing, ","))
 		if a.Report.Diff.Files > 0 {
 			m.Set(changedHeader, a.Report.Changes())
 		}
 	}
+}
+
+// unproven reports whether an item's commit may fail the commands: it did, as a
+// specifier's may, or it is rework, for which they did not run.
+func unproven(it handoff.Item) bool {
+	ungated := it.IsGit() && it.Get(gatesHeader) == "" && it.Get(handoff.From) != handoff.Swarm
+	return ungated || it.Get(failingHeader) != "" || it.Get(handoff.Kind) == handoff.Rework
 }
 
 // summary is at most three lines on what the gates saw of work.

@@ -21,6 +21,8 @@ type tally struct {
 	Failed      []string `json:"failed"`
 	Fingerprint string   `json:"fingerprint"`
 	Command     string   `json:"command"`
+	// Secrets is the waiver that would let that attempt's secrets through.
+	Secrets string `json:"secrets,omitempty"`
 	// Stopped is set once the task has gone to the person.
 	Stopped bool `json:"stopped,omitempty"`
 }
@@ -31,6 +33,7 @@ func (t tally) after(tasks []string, report *gates.Report, command string) tally
 		t = tally{}
 	}
 	next := tally{Tasks: tasks, Attempts: t.Attempts + 1, Failed: report.Failures(), Fingerprint: report.Fingerprint(), Command: command}
+	next.Secrets = report.SecretsWaiver()
 	next.Stopped = report.Blocked() && (t.Stopped || next.Attempts >= maxAttempts || next.Fingerprint == t.Fingerprint)
 	return next
 }

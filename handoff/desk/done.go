@@ -178,7 +178,7 @@ func (d *Desk) checkCommitted() error {
 		return refusal.Errorf("CONFLICT: %v\nResolve it, commit, then run this again.", &git.Conflict{Files: status.Conflicted})
 	case files == "":
 	case d.inMainCheckout():
-		d.say("Uncommitted, so not handed on: %s", files)
+		d.say("Uncommitted, so not handed on: %s\nIf any of that is yours, commit it and run `swarm done --task NAME`.", files)
 	default:
 		return refusal.Errorf("uncommitted changes: %s\nRun `git add -A && git commit -m MESSAGE`, then this again.", files)
 	}
@@ -308,4 +308,7 @@ func (d *Desk) sayHandedOn(mail []*handoff.Message) {
 		}
 	}
 	d.say("HANDED ON: %s to %s", text.List(tasks, 5), strings.Join(to, ","))
+	if d.Me.Approve && mail[0].Get(handoff.Kind) != handoff.Rework {
+		d.say("It waits for the person's approval.")
+	}
 }

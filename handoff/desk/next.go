@@ -162,6 +162,8 @@ func (d *Desk) instruct(w handoff.Work) {
 	}
 	if files := d.changedFiles(w); len(files) > 0 && !inPlan(w) {
 		d.say("MERGED: %s", text.Line(text.List(files, 8)))
+	} else if branch := w.Items[0].Get(handoff.Branch); branch != "" && !inPlan(w) && !d.inMainCheckout() {
+		d.say("SO FAR: git diff %s...HEAD", text.Shell(branch)) // the sender changed nothing
 	}
 	if d.cameHome(w) {
 		d.say("If it is finished, run `swarm done`. If not, work and commit first.")

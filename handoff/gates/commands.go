@@ -49,7 +49,7 @@ func (c *check) runCommands() (left []string, err error) {
 	defer func() { cs.made.remove() }()
 
 	var docsOnly string
-	if len(c.files) > 0 && !c.set.Merges && !slices.ContainsFunc(c.files, func(f *file) bool { return !source.IsDoc(f.Path) || f.fixture }) {
+	if len(c.files) > 0 && !c.set.Merges && !c.Unproven && !slices.ContainsFunc(c.files, func(f *file) bool { return !source.IsDoc(f.Path) || f.fixture }) {
 		docsOnly = "only documents changed"
 	}
 	broken := cs.step(builtin("build", s.Build, mode.Build, true), docsOnly, cs.execute)

@@ -34,8 +34,11 @@ type Request struct {
 	DoneWhen string
 	// Review holds what is wrong with the verdict of a reviewing role.
 	Review []Finding
-	// Overridden names the gates that the person has let through.
+	// Overridden holds the person's waivers: names of gates, or a SecretsWaiver.
 	Overridden []string
+	// Unproven is set if the commands may have failed on the work that the role
+	// was handed. They then run even if it changed only documents.
+	Unproven bool
 
 	// StateDir is where logs and reusable results are kept, in a folder "gates".
 	StateDir string
@@ -151,7 +154,7 @@ func (c *check) run(name string, mode constitution.GateMode, gate func() Result)
 		start := time.Now()
 		r = gate()
 		r.Name, r.Mode, r.Duration = name, mode, cmp.Or(r.Duration, time.Since(start))
-		r.Status = verdict(r, slices.Contains(c.Overridden, name))
+		r.Status = verdict(r, c.Overridden)
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()

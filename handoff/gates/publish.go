@@ -26,6 +26,8 @@ const (
 	tailLines = 20
 	// minMasked is the length below which a part of a secret tells nothing.
 	minMasked = 6
+	// minCredential spares values such as "postgres", which are also plain words.
+	minCredential = 10
 )
 
 // hide notes a value that must appear nowhere in a report or a log.
@@ -109,12 +111,25 @@ func (c *check) masker(report *Report) (*strings.Replacer, error) {
 			}
 		}
 	}
+	for _, variable := range os.Environ() {
+		if name, value, _ := strings.Cut(variable, "="); isCredential(name, value) {
+			c.hide(value)
+		}
+	}
 	slices.SortFunc(c.secrets, func(a, b string) int { return len(b) - len(a) }) // one may hold another
 	var pairs []string
 	for _, value := range c.secrets {
 		pairs = append(pairs, value, "[secret]")
 	}
 	return strings.NewReplacer(pairs...), err
+}
+
+// isCredential reports whether an environment variable is named as a secret,
+// which its value need not look like.
+func isCredential(name, value string) bool {
+	last := name[strings.LastIndexByte(name, '_')+1:]
+	return len(value) >= minCredential && value[0] != '/' &&
+		(last == "KEY" || slices.ContainsFunc([]string{"TOKEN", "SECRET", "PASSWORD"}, func(end string) bool { return strings.HasSuffix(last, end) }))
 }
 
 // withholdPatch removes a patch that holds a secret, since masked it would not apply.

@@ -80,6 +80,8 @@ type Finding struct {
 	Rule   string `json:"rule,omitempty"`
 	Reason string `json:"reason"`
 	Fix    string `json:"fix,omitempty"`
+	// ID names a finding that the person must let through by itself.
+	ID string `json:"id,omitempty"`
 	// Advisory findings only warn, whatever the gate's mode.
 	Advisory bool `json:"advisory,omitempty"`
 }
@@ -127,11 +129,11 @@ func skipped(why string) Result { return Result{Status: Skipped, Note: why} }
 
 func missing(why string) Result { return Result{Status: Skipped, Note: why, Missing: true} }
 
-// verdict decides a gate's status from its findings.
-func verdict(r Result, overridden bool) Status {
+// verdict decides a gate's status from its findings and the person's waivers.
+func verdict(r Result, waivers []string) Status {
 	blocks := r.Mode == constitution.GateBlock && slices.ContainsFunc(r.Findings, func(f Finding) bool { return !f.Advisory })
 	switch {
-	case blocks && overridden:
+	case blocks && !slices.ContainsFunc(r.Findings, func(f Finding) bool { return !f.Advisory && !waived(waivers, r.Name, f) }):
 		return Overridden
 	case blocks:
 		return Failed

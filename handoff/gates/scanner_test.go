@@ -92,6 +92,40 @@ func TestOutputIsMasked(t *testing.T) {
 	p.assertMasked(r)
 }
 
+func TestCredentialsInTheEnvironmentAreMasked(t *testing.T) {
+	t.Setenv("PGPASSWORD", "correct horse")
+	t.Setenv("DB_PASSWORD", "postgres")
+	p := newProject(t, quick+`test = 'echo "$PGPASSWORD at $DB_PASSWORD"; exit 1'`, nil)
+	contains(t, gate(p.expect("test failed"), "test").Tail, "[secret] at postgres")
+}
+
+func TestKeysOfModelProviders(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "", nil)
+	body := token[4:] + token[8:]
+	p.commit(files{
+		"a": "sk-ant-oat01-" + body, "b": "sk-ant-api03-" + body, "c": "sk-proj-" + body, "d": "xai-" + body,
+		"example": "sk-ant-api03-" + strings.Repeat("x", 40) + "\nsk-ant-api03-your-key-here",
+	})
+	p.expect("secrets failed a:1 b:1 c:1 d:1")
+}
+
+func TestWaiverCoversOnlyTheSecretsSeen(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "", nil)
+	p.commit(files{"a": token})
+	p.Overridden = []string{Secrets}
+	p.Overridden = []string{p.expect("secrets failed a:1").SecretsWaiver()}
+	p.expect("secrets overridden a:1")
+	p.commit(files{"b": strings.Replace(token, "Z", "Q", 1)})
+	p.Overridden = append(p.Overridden, p.expect("secrets failed b:1").SecretsWaiver())
+	p.expect("secrets overridden a:1 b:1")
+
+	p.Scanner = ""
+	p.Overridden = []string{p.expect("secrets failed").SecretsWaiver()}
+	p.expect("secrets overridden")
+}
+
 func TestSyntax(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, "", files{"was-broken.json": "{\n", "was-fine.go": "package a\n"})

@@ -50,6 +50,10 @@ func (c *check) judgeSecrets(secrets []scan.Secret) Result {
 			findings = append(findings, c.secretFinding(s, a, id))
 		}
 	}
+	// Those that the person has let through give way to those that still block.
+	if fresh := slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return waived(c.Overridden, Secrets, f) }); len(fresh) > 0 {
+		findings = fresh
+	}
 	for _, a := range c.set.Additions {
 		if a.Blob.Opaque != "" && a.Blob.Opaque != change.Binary {
 			findings = append(findings, Finding{File: a.Path, Reason: a.Blob.Opaque + ", so not searched for secrets", Advisory: true})
@@ -59,7 +63,7 @@ func (c *check) judgeSecrets(secrets []scan.Secret) Result {
 }
 
 func (c *check) secretFinding(s scan.Secret, a change.Addition, id string) Finding {
-	f := Finding{File: a.Path, Line: s.Line, Rule: s.Rule, Reason: fmt.Sprintf("secret (%s, id %s)", s.Rule, id)}
+	f := Finding{File: a.Path, Line: s.Line, Rule: s.Rule, ID: id, Reason: fmt.Sprintf("secret (%s, id %s)", s.Rule, id)}
 	if a.Path == "" {
 		f.Line, f.Reason = 0, f.Reason+" in a commit message"
 	}

@@ -2,6 +2,7 @@ package analyze
 
 import (
 	"cmp"
+	_ "embed"
 	"slices"
 	"strings"
 
@@ -12,9 +13,12 @@ import (
 	"swarmforge/handoff/gates/scan"
 )
 
-// loadSecretRules reads gitleaks' built-in rules, and compiles none yet.
+//go:embed secrets.toml
+var ownRules string
+
+// loadSecretRules reads gitleaks' built-in rules and ours, and compiles none yet.
 func loadSecretRules() (rules config.ViperConfig, err error) {
-	if _, err = toml.Decode(config.DefaultConfig, &rules); err != nil {
+	if _, err = toml.Decode(config.DefaultConfig+"\n"+ownRules, &rules); err != nil {
 		return rules, err
 	}
 	// gitleaks passes over its own settings, lock files and vendored code by
