@@ -36,6 +36,7 @@ func (p Post) inspect(in desk.Inspection) error {
 	if err != nil {
 		return err
 	}
+	r.Note = in.Mail[0].Remark()
 	back := sendsBack(p.Desk.Team, me, in)
 	if back { // it may well be the failing build that it complains of
 		r.Settings, r.DoneWhen = r.Settings.WithoutCommands(), ""
@@ -48,6 +49,9 @@ func (p Post) inspect(in desk.Inspection) error {
 	}
 	if attempt.Report, err = p.judge(r); err != nil {
 		return err
+	}
+	if slices.Contains(attempt.Report.Failures(), gates.Secrets) && r.Note != "" { // both quote the note
+		attempt.Review, p.Command = nil, ""
 	}
 	t := readTally(me).after(attempt.Tasks, attempt.Report, p.Command)
 	attempt.Number = t.Attempts

@@ -149,7 +149,7 @@ func (k keeper) release(m *handoff.Member, words string) error {
 
 // again names the command that makes another attempt.
 func (t tally) again() string {
-	if len(t.Command) > 200 {
+	if t.Command == "" || len(t.Command) > 200 {
 		return "your last command again"
 	}
 	return "`" + t.Command + "` again"

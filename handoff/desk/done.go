@@ -278,12 +278,16 @@ func (d *Desk) passOn(w handoff.Work, f Finish, head string, own []git.Commit) e
 		}
 		mail = append(mail, letters...)
 	}
+	returned := d.state.Returned
 	d.state.Returned = f.Back
 	var err error
 	if mail[0].InPlan() && mail[0].Get(handoff.Kind) == handoff.Final {
 		err = d.land(mail[0], w)
 	} else {
 		err = d.dispatch(parcel{mail: mail, answers: w.Items, commit: head, own: own, whole: len(open.Items) > 0})
+	}
+	if refusal.Is(err) { // nothing was sent
+		d.state.Returned = returned
 	}
 	if err != nil || f.keep {
 		return err

@@ -32,6 +32,8 @@ type Request struct {
 	// Files and DoneWhen come from a plan's brief.
 	Files    []string
 	DoneWhen string
+	// Note is the handoff's own text, which is searched for secrets.
+	Note string
 	// Review holds what is wrong with the verdict of a reviewing role.
 	Review []Finding
 	// Overridden holds the person's waivers: names of gates, or a SecretsWaiver.
@@ -141,6 +143,9 @@ func (c *check) read() (report *Report, err error) {
 	}
 	if c.set, err = change.Read(c.repo, head, own); err != nil {
 		return nil, err
+	}
+	if c.Note != "" {
+		c.set.Additions = append(c.set.Additions, change.Message("", c.Note))
 	}
 	c.files = classify(c.set, c.Settings.Ignore)
 	report = &Report{Commit: cmp.Or(parent, c.set.Commit), Tree: c.set.Tree, Uncommitted: parent != ""}

@@ -64,6 +64,10 @@ func (c *check) judgeSecrets(secrets []scan.Secret) Result {
 
 func (c *check) secretFinding(s scan.Secret, a change.Addition, id string) Finding {
 	f := Finding{File: a.Path, Line: s.Line, Rule: s.Rule, ID: id, Reason: fmt.Sprintf("secret (%s, id %s)", s.Rule, id)}
+	if a.Commit == "" {
+		f.Line, f.Reason, f.Fix = 0, f.Reason+" in your note", "say where it is, and leave the value out"
+		return f
+	}
 	if a.Path == "" {
 		f.Line, f.Reason = 0, f.Reason+" in a commit message"
 	}

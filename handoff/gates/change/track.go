@@ -36,10 +36,16 @@ func (t *tracker) blob(e Entry) *Blob {
 	return t.blobs[e.ID]
 }
 
+// Message returns the addition of words that go with a commit or, if that is
+// empty, with a handoff.
+func Message(commit, words string) Addition {
+	b := &Blob{Text: words, lines: strings.Split(words, "\n")}
+	return Addition{Commit: commit, Blob: b, New: slices.Repeat([]bool{true}, len(b.lines))}
+}
+
 // apply records one commit and returns what it added.
 func (t *tracker) apply(c commit, edits []edit) []Addition {
-	message := &Blob{Text: c.message, lines: strings.Split(c.message, "\n")}
-	additions := []Addition{{Commit: c.id, Blob: message, New: slices.Repeat([]bool{true}, len(message.lines))}}
+	additions := []Addition{Message(c.id, c.message)}
 
 	fresh, own := make([][]bool, len(edits)), make([][]bool, len(edits))
 	removed := map[context]bool{}
