@@ -15,16 +15,18 @@ const stillness = 300 * time.Millisecond
 
 // baffles reports whether the adapter's reading leaves us to guess. It takes a
 // blank screen for a start, which a program that waits for input has got past.
+// A CLI that is starting reads too, for a moment, and may next open a dialog
+// that would take what we type.
 func (s *sight) baffles(read adapters.State, now time.Time) bool {
 	switch {
 	case s.prompt.Needless:
 		return false
 	case read != adapters.Starting:
 		return read == adapters.Unknown
-	case adapters.PlainText(s.screen) != "":
-		return s.calm(now) > 2*slowStart
+	case adapters.PlainText(s.screen) == "" && (s.guessed || s.activity == proc.Reading && s.calm(now) >= settle):
+		return true
 	}
-	return s.guessed || s.activity == proc.Reading || s.calm(now) > slowStart
+	return s.calm(now) > 4*slowStart
 }
 
 // calm returns how long the program has neither drawn nor been seen to run.

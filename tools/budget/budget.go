@@ -28,9 +28,10 @@ const (
 
 	// interval is the least time between two counts. A slow count waits
 	// restFactor times as long as it took.
-	interval   = time.Second
-	restFactor = 20
-	never      = time.Hour
+	interval    = time.Second
+	restFactor  = 20
+	longestRest = 10 * time.Second
+	never       = time.Hour
 
 	termsFile = "budgets.json"
 )
@@ -170,7 +171,7 @@ func (k *Keeper) Step() (time.Duration, error) {
 func (k *Keeper) watch() time.Duration {
 	now := k.office.Now()
 	if t, ok := k.job.Result(); ok {
-		k.next = now.Add(max(interval, restFactor*now.Sub(t.began)))
+		k.next = now.Add(min(max(interval, restFactor*now.Sub(t.began)), longestRest))
 		k.stale = t.err != nil || t.began.Sub(k.stirred) < interval || k.busy()
 		k.weigh(t)
 	}
@@ -190,7 +191,7 @@ func (k *Keeper) watch() time.Duration {
 func (k *Keeper) busy() bool {
 	return slices.ContainsFunc(k.office.Team.Members, func(m *handoff.Member) bool {
 		state := adapters.State(k.book.Role(m.Name).State)
-		return state == adapters.Busy || state == adapters.Unknown && k.office.Inbox(m.Name).Holding != nil
+		return state == adapters.Busy || k.office.Inbox(m.Name).Holding != nil
 	})
 }
 
