@@ -84,14 +84,14 @@ func TestEveryCommandIsDocumented(t *testing.T) {
 
 func TestLinksOfTheManual(t *testing.T) {
 	t.Parallel()
-	pages := manual(t)
+	pages, punctuation := manual(t), regexp.MustCompile(`[^\w#\n-]`)
 	for path, page := range pages {
 		for _, link := range regexp.MustCompile(`\]\(([\w./-]+)(?:#([\w-]+))?\)`).FindAllStringSubmatch(page, -1) {
 			target := filepath.Join(filepath.Dir(path), link[1])
 			if _, err := os.Stat(target); err != nil {
 				t.Errorf("%s: %v", path, err)
 			}
-			headings := strings.ToLower(strings.NewReplacer("'", "", "`", "", ",", "", " ", "-").Replace(pages[target]))
+			headings := punctuation.ReplaceAllString(strings.ToLower(strings.ReplaceAll(pages[target], " ", "-")), "")
 			if link[2] != "" && !strings.Contains(headings, "#-"+link[2]+"\n") {
 				t.Errorf("%s: %s has no heading %s", path, link[1], link[2])
 			}
