@@ -101,6 +101,9 @@ type Role struct {
 	Wrap    []string `json:"wrap,omitempty"`
 	Allow   []string `json:"allow,omitempty"`
 
+	// Renew is the first role's form of Fresh: a new conversation between tasks.
+	Renew bool `json:"renew,omitempty"`
+
 	// Gates and Limits are the project's, with this role's changes applied.
 	Gates  Gates  `json:"gates"`
 	Limits Limits `json:"limits"`

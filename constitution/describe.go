@@ -71,7 +71,7 @@ func (c *Config) describeChanges(w io.Writer, r Role) error {
 	}
 	own, err := asTable(roleSettings{
 		Route: !r.OffRoute, Count: len(c.Members(r.Base)), Approve: r.Approve, Owns: r.Owns,
-		Fresh: r.Fresh, Lazy: r.Lazy, Wrap: r.Wrap, Allow: r.Allow, Gates: r.Gates, Limits: r.Limits,
+		Fresh: r.Fresh || r.Renew, Lazy: r.Lazy, Wrap: r.Wrap, Allow: r.Allow, Gates: r.Gates, Limits: r.Limits,
 	})
 	if err != nil {
 		return err

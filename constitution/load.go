@@ -58,6 +58,9 @@ func (p project) resolve(getenv func(string) (string, bool)) (*Config, error) {
 		r := &conf.roles[i]
 		s := settings.role(r.Base, p.defaults(found, *r, i == 0))
 		s.apply(r)
+		if i == 0 { // its conversation spans the tasks that it starts and lands
+			r.Fresh, r.Renew = false, r.Fresh
+		}
 		counts[i] = s.Count
 	}
 	settings.link()
@@ -92,7 +95,7 @@ func (p project) defaults(found *findings, r Role, first bool) roleSettings {
 			r.Base, filepath.Join(projectDir, rolesDir, r.Base+promptExt), hint)
 	}
 	if first { // the person talks to it, and tasks end with it
-		s.Fresh, s.Lazy, s.Route = false, false, true
+		s.Fresh, s.Lazy, s.Route = p.rolePrompts[name] == "", false, true
 	}
 	if p.ownConstitution { // its prompts expect one long conversation
 		s.Fresh = false

@@ -165,14 +165,17 @@ func TestFresh(t *testing.T) {
 		extra files
 		want  []bool
 	}{
-		"built in":         {files{}, []bool{false, true, false}},
-		"own prompt":       {files{"swarmforge/roles/Cleaner.prompt": "x"}, []bool{false, false, false}},
+		"built in":         {files{}, []bool{true, true, false}},
+		"own first prompt": {files{"swarmforge/roles/coder.prompt": "x"}, []bool{false, true, false}},
+		"first set off":    {files{SettingsName: "role.coder.fresh = false"}, []bool{false, true, false}},
+		"own prompt":       {files{"swarmforge/roles/Cleaner.prompt": "x"}, []bool{true, false, false}},
 		"own constitution": {files{"swarmforge/constitution.prompt": "x"}, []bool{false, false, false}},
 		"as set":           {files{SettingsName: "role.coder.fresh = true\nrole.cleaner.fresh = false"}, []bool{true, false, false}},
 	} {
 		test.extra[ConfName] = "window coder pi master\nwindow cleaner pi a\nwindow other pi b"
 		_, c := load(t, test.extra)
-		equal(t, name, []bool{c.Roles[0].Fresh, c.Roles[1].Fresh, c.Roles[2].Fresh}, test.want)
+		equal(t, name, []bool{c.Roles[0].Renew, c.Roles[1].Fresh, c.Roles[2].Fresh}, test.want)
+		equal(t, name+": a task renews the first role", c.Roles[0].Fresh, false)
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 	"swarmforge/handoff/desk"
 	"swarmforge/internal/durable"
 	"swarmforge/internal/project"
+	"swarmforge/internal/text"
 	"swarmforge/launcher/agent"
 	"swarmforge/launcher/terminal"
 )
@@ -33,7 +34,9 @@ func (l *launch) record() (*handoff.Team, error) {
 			return nil, err
 		}
 	}
-	l.assignPorts()
+	old, _ := agent.Read(l.project) // empty before the first start
+	l.assignPorts(old)
+	l.announceRules(old)
 
 	team := handoff.NewTeam(l.project, l.config, rows)
 	for _, m := range team.Members {
@@ -73,7 +76,11 @@ func (l *launch) specify(r constitution.Role, path string) error {
 		Args: r.Args, Path: path,
 		Allow: slices.Concat(l.Commands, []string{"git add", "git commit"}, r.Gates.Commands(), r.Allow),
 	}
-	l.roster.Seal(spec)
+	rules, err := constitution.Rules(l.project.Root, l.config, r)
+	if err != nil {
+		return err
+	}
+	l.roster.Seal(spec, rules)
 	if info, err := os.Stat(l.furnished(r)); err == nil {
 		// An agent whose worktree was made anew still stands in the deleted folder.
 		spec.Setup += "-" + strconv.FormatInt(info.ModTime().UnixNano(), 36)
@@ -91,16 +98,27 @@ func (l *launch) openMailbox(m *handoff.Member) error {
 	return desk.Open(m.Mailbox, l.repo.head)
 }
 
+// announceRules names the roles whose conversations this start brings to an end.
+func (l *launch) announceRules(old *agent.Roster) {
+	var roles []string
+	for _, r := range l.config.Roles {
+		if was := old.Specs[r.Name]; was != nil && was.Rules != l.roster.Specs[r.Name].Rules {
+			roles = append(roles, r.Name)
+		}
+	}
+	if len(roles) > 0 {
+		l.tell("New rules for %s: each begins a new conversation once it is idle and holds no task.", text.List(roles, 12))
+	}
+}
+
 // assignPorts gives each role ten ports of its own, and lets it keep them.
 // Where a project's range starts depends on its path, so that two seldom meet.
-func (l *launch) assignPorts() {
+func (l *launch) assignPorts(old *agent.Roster) {
 	const first, step, slots = 20000, 10, 1200 // below the ports that systems hand out
 	taken := map[int]bool{}
-	if old, err := agent.Read(l.project); err == nil {
-		for role, spec := range l.roster.Specs {
-			if was := old.Specs[role]; was != nil {
-				spec.Port, taken[was.Port] = was.Port, true
-			}
+	for role, spec := range l.roster.Specs {
+		if was := old.Specs[role]; was != nil {
+			spec.Port, taken[was.Port] = was.Port, true
 		}
 	}
 	sum := fnv.New32a()

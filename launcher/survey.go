@@ -78,9 +78,29 @@ func (w *worktree) readFiles() error {
 		return err
 	}
 	w.uncommitted, w.untracked = slices.Concat(status.Conflicted, status.Changed), status.Untracked
+	hidden, err := w.hiddenChanges()
+	if err != nil {
+		return err
+	}
+	w.uncommitted = append(w.uncommitted, hidden...)
 	w.ignored, err = w.Paths("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
 	w.ignored = slices.DeleteFunc(w.ignored, isState)
 	return err
+}
+
+// hiddenChanges returns the edited files that git was told not to look at, by
+// skip-worktree or assume-unchanged.
+func (w *worktree) hiddenChanges() (paths []string, err error) {
+	entries, err := w.Paths("ls-files", "-z", "-v", "--stage")
+	for _, entry := range entries {
+		head, path, _ := strings.Cut(entry, "\t")
+		if f := strings.Fields(head); strings.Contains("Ssh", f[0]) && exists(filepath.Join(w.Dir, path)) {
+			if blob, _ := w.Output("hash-object", "--", path); blob != f[2] { // what cannot be read may differ
+				paths = append(paths, path)
+			}
+		}
+	}
+	return paths, err
 }
 
 // readCommits finds the commits that the main checkout's branch lacks. A merge

@@ -31,11 +31,11 @@ func Family(roots []int, marks ...string) []int {
 	return slices.DeleteFunc(family, func(pid int) bool { return pid == os.Getpid() })
 }
 
-// At returns the live processes of a program that may be working in dir or below.
-func At(dir, program string) []int {
+// Named returns the live processes of a program, and of its helpers such as git-receive-pack.
+func Named(program string) []int {
 	var pids []int
 	for pid := range parents() {
-		if name, cwd := whereabouts(pid); name == program && (cwd == "" || strings.HasPrefix(cwd+"/", dir+"/")) {
+		if strings.HasPrefix(name(pid)+"-", program+"-") {
 			pids = append(pids, pid)
 		}
 	}

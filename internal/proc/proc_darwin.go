@@ -2,8 +2,12 @@ package proc
 
 import (
 	"bytes"
+	"strings"
+	"time"
 
 	"golang.org/x/sys/unix"
+
+	"swarmforge/internal/run"
 )
 
 const (
@@ -35,12 +39,20 @@ func parents() map[int]int {
 	return parents
 }
 
-// whereabouts returns a process's name. Its folder is not known without cgo.
-func whereabouts(pid int) (name, cwd string) {
-	if info, err := unix.SysctlKinfoProc("kern.proc.pid", pid); err == nil {
-		name = unix.ByteSliceToString(info.Proc.P_comm[:])
+func name(pid int) string {
+	info, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
+	if err != nil {
+		return ""
 	}
-	return name, ""
+	return unix.ByteSliceToString(info.Proc.P_comm[:])
+}
+
+// MayHaveOpen reports whether a process of ours has the file open, or that is not known.
+func MayHaveOpen(path string) bool {
+	// lsof exits with 1 if it finds none.
+	const script = `/usr/sbin/lsof -t -- "$0"; echo $?`
+	out, err := run.Cmd{Args: []string{"/bin/sh", "-c", script, path}, Timeout: 10 * time.Second}.Output()
+	return err != nil || strings.TrimSpace(out) != "1"
 }
 
 // environ returns the process's arguments and environment.

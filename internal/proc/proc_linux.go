@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -66,11 +68,19 @@ func parents() map[int]int {
 	return parents
 }
 
-// whereabouts returns a process's name, and its folder if that is known.
-func whereabouts(pid int) (name, cwd string) {
+func name(pid int) string {
 	comm, _ := os.ReadFile(fmt.Sprintf("/proc/%d/comm", pid))
-	cwd, _ = os.Readlink(fmt.Sprintf("/proc/%d/cwd", pid))
-	return strings.TrimSpace(string(comm)), cwd
+	return strings.TrimSpace(string(comm))
+}
+
+// MayHaveOpen reports whether a process of ours has the file open, or that is not known.
+func MayHaveOpen(path string) bool {
+	path, err := filepath.EvalSymlinks(path)
+	descriptors, _ := filepath.Glob("/proc/[0-9]*/fd/*")
+	return err != nil || len(descriptors) == 0 || slices.ContainsFunc(descriptors, func(fd string) bool {
+		target, _ := os.Readlink(fd)
+		return target == path
+	})
 }
 
 func environ(pid int) []byte {

@@ -1,8 +1,11 @@
 package agent
 
 import (
+	"cmp"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"swarmforge/adapters"
 	"swarmforge/internal/project"
@@ -24,20 +27,35 @@ type Pane struct {
 	Setup, Rules string
 	// Prompt is what was last given to NotePrompt.
 	Prompt string
+	// Typed is the second of the last key in its session, unless a terminal has
+	// attached since.
+	Typed time.Time
 }
 
 // Panes returns the agents' panes by role, and the sessions that exist. Panes
 // that the person opened are not among them.
 func Panes(r tmux.Runner) (panes map[string]Pane, sessions map[string]bool, err error) {
-	all, err := tmux.Panes(r, optionRole, optionSetup, optionRules, optionPrompt)
+	all, err := tmux.Panes(r, optionRole, optionSetup, optionRules, optionPrompt, "session_last_attached", "session_activity")
 	panes, sessions = map[string]Pane{}, map[string]bool{}
 	for _, p := range all {
 		sessions[p.Session] = true
 		if role := p.Options[0]; role != "" {
-			panes[role] = Pane{p, p.Options[1], p.Options[2], p.Options[3]}
+			panes[role] = Pane{p, p.Options[1], p.Options[2], p.Options[3], typed(p.Options[4], p.Options[5])}
 		}
 	}
 	return panes, sessions, err
+}
+
+// typed tells a key from a session's other activity: its start, and attaching.
+func typed(attached, active string) time.Time {
+	since, _ := strconv.ParseInt(cmp.Or(attached, "0"), 10, 64)
+	if since == 0 {
+		return time.Time{}
+	}
+	if last, _ := strconv.ParseInt(active, 10, 64); last > since {
+		return time.Unix(last, 0)
+	}
+	return time.Time{}
 }
 
 // NotePrompt stores one line of text with a pane, until its agent restarts.

@@ -45,11 +45,12 @@ func Read(p project.Project) (*Roster, error) {
 	return r, durable.ReadJSON(p.State(RosterFile), r)
 }
 
-// Seal sets the fingerprints of a role's spec.
-func (r *Roster) Seal(s *Spec) {
+// Seal sets the fingerprints of a role's spec. rules are the part of its prompt
+// that a conversation rests on.
+func (r *Roster) Seal(s *Spec, rules string) {
 	l := s.Launch
 	s.Setup = fingerprint(r.Adapters[s.Agent], l.Dir, l.Args, l.Allow, s.Wrap)
-	s.Rules = fingerprint(s.Agent, l.Dir, l.Prompt)
+	s.Rules = fingerprint(s.Agent, l.Dir, rules)
 }
 
 func fingerprint(parts ...any) string {

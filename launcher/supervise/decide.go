@@ -34,7 +34,7 @@ type situation struct {
 	halted      bool // by a pause or a budget
 	waiting     bool // on the person
 	outdated    bool // it runs on an older conf or older rules
-	stale       bool // its next task needs another conversation
+	stale       bool // its next mail needs another conversation
 	submitDelay time.Duration
 }
 

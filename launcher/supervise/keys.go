@@ -31,6 +31,12 @@ func (w *watcher) perform(d decision) error {
 	case submit:
 		return w.submit()
 	}
+	// The person may have typed and detached since the last listing.
+	touched := w.talk.touched
+	if err := w.list(); err != nil || w.talk.touched != touched {
+		w.within(0)
+		return err
+	}
 	w.replace()
 	return nil
 }

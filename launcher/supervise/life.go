@@ -77,6 +77,7 @@ func (w *watcher) found(p agent.Pane) {
 	} else if w.running() {
 		w.life.alive = w.now()
 	}
+	w.listen()
 }
 
 // adopt takes over from an earlier daemon, by what the pane and the ledger say.

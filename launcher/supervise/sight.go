@@ -22,7 +22,8 @@ type sight struct {
 	detail string
 	since  time.Time // of the state
 	// ours is set if the prompt holds the wake text and nothing else.
-	ours bool
+	ours  bool
+	draft string
 	// guessed is set if the state comes from the learned prompt, not the adapter.
 	guessed bool
 	limit   rateLimit
@@ -160,6 +161,7 @@ func (w *watcher) launched(state adapters.State, was proc.Activity, now time.Tim
 
 // note keeps a reading.
 func (s *sight) note(r adapters.Reading, now time.Time, wakeText string, limitWait time.Duration) {
+	s.draft = r.Draft
 	s.ours = r.State == adapters.Drafting && squeeze(r.Draft) == squeeze(wakeText)
 	if r.State != s.state {
 		s.state, s.since, s.progressed = r.State, now, now

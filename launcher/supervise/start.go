@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"time"
 
 	"swarmforge/adapters"
 	"swarmforge/handoff/ledger"
@@ -47,14 +48,17 @@ func (w *watcher) cleared() bool {
 			return false // the engine reports it
 		}
 		l.ending = make(chan struct{})
-		go func(roots []int, atRest bool, done chan struct{}) {
+		go func(roots []int, atRest bool, alive time.Time, done chan struct{}) {
 			proc.EndFamily(grace, roots, agent.Marks(w.spec.Launch.Root, w.member.Name)...)
+			if !atRest {
+				suspectLocks(w.spec.Launch, alive)
+			}
 			close(done)
 			w.poke()
 			if !atRest {
 				breakLocks(w.spec.Launch)
 			}
-		}(livePID(w.pane), w.running() && w.sight.state == adapters.Idle, l.ending)
+		}(livePID(w.pane), w.running() && w.sight.state == adapters.Idle, l.alive, l.ending)
 	}
 	select {
 	case <-l.ending:
@@ -92,6 +96,9 @@ func (w *watcher) start(in post.Inbox) error {
 		return nil
 	}
 	w.sight.loading = cmd.Resumed
+	if old := w.book.Role(name).Conversation; !cmd.Resumed || cmd.Conversation != old.ID {
+		w.leave(old)
+	}
 	if cmd.Prompted && start.FirstMessage != "" {
 		w.call.placed(now, why, true)
 		w.call.byArgument = true

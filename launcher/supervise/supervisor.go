@@ -67,9 +67,9 @@ func New(office *post.Office, roster *agent.Roster, o Options) (*Supervisor, err
 		s.watchers = append(s.watchers, &watcher{Supervisor: s, member: m, spec: spec, adapter: roster.Adapters[spec.Agent]})
 	}
 	s.book.Subscribe(func(e journal.Event) {
-		if e.Type == journal.Taken {
+		if e.Type == journal.Taken || e.Type == journal.Landed {
 			if w, err := s.watcher(e.Role); err == nil {
-				w.pickedUp()
+				w.observe(e)
 			}
 		}
 	})

@@ -39,6 +39,7 @@ type watcher struct {
 	life  life
 	sight sight
 	call  call
+	talk  talk
 	// again is how soon this watcher wants its next step. pace, if set, is how
 	// soon after the last look it wants another.
 	again, pace time.Duration
@@ -59,6 +60,7 @@ func (w *watcher) step() error {
 			return err
 		}
 	}
+	w.listen()
 	d := decide(w.situation(in))
 	w.reportState()
 	w.attend(in, d.trouble, d.remedy)
@@ -122,12 +124,12 @@ func (w *watcher) outdated(in post.Inbox) bool {
 	return w.pane.Setup != w.spec.Setup || w.pane.Rules != w.spec.Rules && in.Holding == nil
 }
 
-// stale reports whether a fresh role's next mail calls for another conversation.
+// stale reports whether the role's next mail calls for another conversation.
 func (w *watcher) stale(in post.Inbox) bool {
-	if !w.member.Fresh || in.Holding != nil || in.Next == nil || !ledger.IsWork(in.Next.Kind) {
+	if in.Holding != nil || in.Next == nil {
 		return false
 	}
-	return !w.book.Role(w.member.Name).MayContinue(in.Next.Task)
+	return w.renewable(in) || w.member.Fresh && ledger.IsWork(in.Next.Kind) && !w.book.Role(w.member.Name).MayContinue(in.Next.Task)
 }
 
 // reportState journals what the screen shows, once that has lasted. A state that

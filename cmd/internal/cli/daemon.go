@@ -19,8 +19,9 @@ import (
 
 func init() { subcommands = append(subcommands, daemonCommand) }
 
-// rescanEvery is how often mailboxes are looked at whether or not an event came.
-const rescanEvery = 2 * time.Second
+// rescanEvery is how often mailboxes are looked at whether or not an event came,
+// and rescanAtRest how often while they are watched and nothing is going on.
+const rescanEvery, rescanAtRest = 2 * time.Second, 10 * time.Second
 
 // daemonParts plug features into the engine. The files that define them add them.
 var daemonParts []func(*engine) error
@@ -38,7 +39,10 @@ type engine struct {
 	steps   []func() (time.Duration, error)
 	closers []func()
 
+	// rescanned is when the last rescan was, and offset the journal's length then.
 	rescanned time.Time
+	offset    int64
+	watching  bool
 	// failure is the last error, and failing when errors began.
 	failure string
 	failing time.Time
@@ -96,7 +100,7 @@ func (e *engine) supervise() error {
 	if stop, err := e.office.Watch(e.poke); err != nil {
 		log.Printf("watch the mailboxes: %v; they are scanned every %v instead", err, rescanEvery)
 	} else {
-		e.closers = append(e.closers, stop)
+		e.closers, e.watching = append(e.closers, stop), true
 	}
 	roster, err := agent.Read(p)
 	if err != nil {
@@ -123,8 +127,8 @@ func (e *engine) Step() time.Duration {
 }
 
 func (e *engine) step() (time.Duration, error) {
-	if e.now().Sub(e.rescanned) >= rescanEvery {
-		e.rescanned = e.now()
+	if since := e.now().Sub(e.rescanned); since >= rescanAtRest || since >= rescanEvery && !e.atRest() {
+		e.rescanned, e.offset = e.now(), e.office.Book.Offset
 		e.office.Rescan()
 	}
 	failures := e.office.Step()
@@ -142,6 +146,18 @@ func (e *engine) step() (time.Duration, error) {
 		wait = 0
 	}
 	return wait, failures
+}
+
+// atRest reports whether a rescan could only find what a file event will tell too,
+// or what was put into a mailbox by hand.
+func (e *engine) atRest() bool {
+	book := e.office.Book
+	for _, r := range book.Roles {
+		if len(r.Mail) > 0 {
+			return false
+		}
+	}
+	return e.watching && e.failure == "" && book.Offset == e.offset && len(book.Held)+len(book.Attention) == 0 && !e.office.Troubled()
 }
 
 // report logs each new error, and tells the person of errors that last.
