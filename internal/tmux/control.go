@@ -2,6 +2,7 @@ package tmux
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -111,7 +112,7 @@ func (c *Control) Run(commands ...Command) (string, error) {
 	}
 	timeout := time.NewTimer(patience)
 	defer timeout.Stop()
-	var out strings.Builder
+	var out []string
 	var failures error
 	for {
 		select {
@@ -120,11 +121,11 @@ func (c *Control) Run(commands ...Command) (string, error) {
 			case !ok:
 				return "", ErrGone
 			case r.text == marker+"\n":
-				return out.String(), failures
+				return strings.Join(out, ""), failures
 			case r.failed:
 				failures = errors.Join(failures, r.err())
 			default:
-				out.WriteString(r.text)
+				out = append(out, r.text)
 			}
 		case <-c.client.Done():
 			return "", ErrGone
@@ -141,8 +142,12 @@ func (c *Control) read() {
 	lines := bufio.NewScanner(c.out)
 	lines.Buffer(nil, 4<<20)
 	var guard string
-	var text strings.Builder
+	var text []byte // reused, since an idle daemon reads a long listing twice a second
 	for lines.Scan() {
+		if raw := lines.Bytes(); guard != "" && !bytes.HasSuffix(raw, []byte(guard)) {
+			text = append(append(text, raw...), '\n')
+			continue
+		}
 		line := lines.Text()
 		switch {
 		case guard == "":
@@ -150,17 +155,16 @@ func (c *Control) read() {
 				guard = rest
 			}
 		case line != "%end "+guard && line != "%error "+guard:
-			text.WriteString(line + "\n")
+			text = append(text, line+"\n"...)
 		default:
 			if strings.HasSuffix(guard, " 1") { // 0 marks a hook's or the start's command
 				select {
-				case c.replies <- reply{text.String(), line[2] == 'r'}:
+				case c.replies <- reply{string(text), line[2] == 'r'}:
 				case <-c.closed:
 					return
 				}
 			}
-			guard = ""
-			text.Reset()
+			guard, text = "", text[:0]
 		}
 	}
 }

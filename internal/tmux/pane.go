@@ -24,15 +24,25 @@ type Pane struct {
 // Panes lists every pane, with the values of some user options. The values
 // must not hold tabs or line breaks.
 func Panes(r Runner, options ...string) ([]Pane, error) {
+	out, err := r.Run(ListPanes(options...))
+	return ParsePanes(out, len(options)), err
+}
+
+// ListPanes is the command behind Panes.
+func ListPanes(options ...string) Command {
 	format := "#{pane_id}\t#{session_name}\t#{pane_pid}\t#{pane_dead}\t#{pane_dead_status}\t#{pane_dead_signal}\t#{window_activity}\t#{pane_tty}"
 	for _, o := range options {
 		format += "\t#{" + o + "}"
 	}
-	out, err := r.Run(Command{"list-panes", "-a", "-F", format})
+	return Command{"list-panes", "-a", "-F", format}
+}
+
+// ParsePanes reads what ListPanes printed for so many options.
+func ParsePanes(out string, options int) []Pane {
 	var panes []Pane
 	for line := range strings.Lines(out) {
 		f := strings.Split(strings.TrimSuffix(line, "\n"), "\t")
-		if len(f) != 8+len(options) {
+		if len(f) != 8+options {
 			continue
 		}
 		p := Pane{ID: f[0], Session: f[1], PID: number(f[2]), Dead: f[3] == "1", Status: -1, TTY: f[7], Options: f[8:]}
@@ -45,7 +55,7 @@ func Panes(r Runner, options ...string) ([]Pane, error) {
 		}
 		panes = append(panes, p)
 	}
-	return panes, err
+	return panes
 }
 
 // Screen is what a pane shows, with its colours as escape sequences.

@@ -32,18 +32,37 @@ type Pane struct {
 	Typed time.Time
 }
 
-// Panes returns the agents' panes by role, and the sessions that exist. Panes
-// that the person opened are not among them.
-func Panes(r tmux.Runner) (panes map[string]Pane, sessions map[string]bool, err error) {
-	all, err := tmux.Panes(r, optionRole, optionSetup, optionRules, optionPrompt, "session_last_attached", "session_activity")
-	panes, sessions = map[string]Pane{}, map[string]bool{}
-	for _, p := range all {
-		sessions[p.Session] = true
+// Listing is the panes of a server. Its maps are only to be read.
+type Listing struct {
+	// Panes are the agents', by role. Those that the person opened are not among them.
+	Panes    map[string]Pane
+	Sessions map[string]bool
+
+	text string
+}
+
+// Update lists the panes again, which costs little if nothing has changed.
+func (l *Listing) Update(r tmux.Runner) error {
+	options := []string{optionRole, optionSetup, optionRules, optionPrompt, "session_last_attached", "session_activity"}
+	out, err := r.Run(tmux.ListPanes(options...))
+	if err != nil || out == l.text {
+		return err
+	}
+	*l = Listing{map[string]Pane{}, map[string]bool{}, out}
+	for _, p := range tmux.ParsePanes(out, len(options)) {
+		l.Sessions[p.Session] = true
 		if role := p.Options[0]; role != "" {
-			panes[role] = Pane{p, p.Options[1], p.Options[2], p.Options[3], typed(p.Options[4], p.Options[5])}
+			l.Panes[role] = Pane{p, p.Options[1], p.Options[2], p.Options[3], typed(p.Options[4], p.Options[5])}
 		}
 	}
-	return panes, sessions, err
+	return nil
+}
+
+// Panes returns the maps of a new Listing.
+func Panes(r tmux.Runner) (panes map[string]Pane, sessions map[string]bool, err error) {
+	var l Listing
+	err = l.Update(r)
+	return l.Panes, l.Sessions, err
 }
 
 // typed tells a key from a session's other activity: its start, and attaching.

@@ -32,7 +32,7 @@ type situation struct {
 	call   call
 
 	halted      bool // by a pause or a budget
-	waiting     bool // on the person
+	waiting     bool // on the person, with work in hand
 	outdated    bool // it runs on an older conf or older rules
 	stale       bool // its next mail needs another conversation
 	submitDelay time.Duration

@@ -115,7 +115,7 @@ func (w *watcher) spawn(start agent.Start) (adapters.Command, error) {
 	}
 	cmd, err := w.roster.Command(w.member.Name, start)
 	if err == nil {
-		_, err = w.tmux.Run(w.spec.Spawn(cmd, w.pane.ID, w.sessions[project.Session(w.member.Name)]))
+		_, err = w.tmux.Run(w.spec.Spawn(cmd, w.pane.ID, w.listing.Sessions[project.Session(w.member.Name)]))
 	}
 	return cmd, err
 }

@@ -37,8 +37,8 @@ type Supervisor struct {
 	now    func() time.Time
 	poke   func()
 
-	tmux     *tmux.Control
-	sessions map[string]bool
+	tmux    *tmux.Control
+	listing agent.Listing
 	// nextList is when the panes are listed again.
 	nextList time.Time
 	watchers []*watcher
@@ -150,16 +150,17 @@ func (s *Supervisor) listWithin(d time.Duration) {
 }
 
 func (s *Supervisor) list() error {
-	panes, sessions, err := agent.Panes(s.tmux)
-	if err != nil {
+	if err := s.listing.Update(s.tmux); err != nil {
 		return err
 	}
-	s.sessions, s.nextList = sessions, s.now().Add(pulse)
+	s.nextList = s.now().Add(pulse)
 	for _, w := range s.watchers {
-		w.found(panes[w.member.Name])
-		delete(panes, w.member.Name)
+		w.found(s.listing.Panes[w.member.Name])
 	}
-	for role, pane := range panes { // no longer in the conf
+	for role, pane := range s.listing.Panes {
+		if s.roster.Specs[role] != nil { // still in the conf
+			continue
+		}
 		// The family is found first, while its parent still lives.
 		go proc.End(proc.Family(livePID(pane), agent.Marks(s.office.Team.Project.Root, role)...), grace)
 		if _, err := s.tmux.Run(tmux.Command{"kill-session", "-t", pane.ID}); err != nil {

@@ -51,8 +51,8 @@ func (w *watcher) listen() {
 	if !t.spoken && keyed && (drafted || !w.member.Fresh) {
 		t.spoken = os.MkdirAll(w.spec.Launch.StateDir, 0o700) == nil && durable.WriteCache(w.spokenFile(), nil) == nil
 	}
-	if key := forgotKey(w.member.Name); keyed && w.pane.Typed.After(w.book.Attention[key].Since) {
-		w.book.Clear(key)
+	if keyed && w.pane.Typed.After(w.book.Attention[forgotKey(w.member.Name)].Since) {
+		w.book.Clear(forgotKey(w.member.Name))
 	}
 }
 

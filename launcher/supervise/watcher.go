@@ -86,7 +86,7 @@ func (w *watcher) step() error {
 func (w *watcher) situation(in post.Inbox) situation {
 	s := situation{
 		now: w.now(), limits: w.member.Limits, inbox: in, sight: w.sight, call: w.call,
-		halted: w.halted(), waiting: w.waitsOnPerson(in), outdated: w.outdated(in), stale: w.stale(in),
+		halted: w.halted(), waiting: in.Holding != nil && w.waitsOnPerson(in), outdated: w.outdated(in), stale: w.stale(in),
 	}
 	if w.sight.ours && !proc.TerminalAt(w.pane.TTY).Cooked {
 		s.submitDelay = w.adapter.SubmitDelay()
@@ -162,11 +162,11 @@ func attentionKey(role string) string { return AttentionPrefix + role + "/" }
 
 // attend puts the agent's trouble on the attention list, or takes it off.
 func (w *watcher) attend(in post.Inbox, trouble, verb string) {
-	a := ledger.Attention{Key: attentionKey(w.member.Name), Role: w.member.Name, Text: trouble, Command: "swarm " + verb + " " + w.member.Name}
 	if trouble == "" {
-		w.book.Clear(a.Key)
+		w.book.Clear(attentionKey(w.member.Name))
 		return
 	}
+	a := ledger.Attention{Key: attentionKey(w.member.Name), Role: w.member.Name, Text: trouble, Command: "swarm " + verb + " " + w.member.Name}
 	if in.Holding != nil {
 		a.Task = in.Holding.Task
 	}
