@@ -35,6 +35,8 @@ type Conductor struct {
 	reserved []reservation
 	// due is set when something has happened that may let a task start.
 	due bool
+	// lingering is set while a command of a dead worker still runs. Its end is no event.
+	lingering bool
 }
 
 // run is an open plan, and what must still reach the disk or the post.
@@ -129,6 +131,9 @@ func (c *Conductor) path(r *run, file string) string {
 // idleWait is the wait of a conductor that has nothing to do.
 const idleWait = time.Hour
 
+// lingerWait is how soon a dead worker's desk is looked at again.
+const lingerWait = time.Second
+
 // Step does what is due, and returns how long until more may be.
 func (c *Conductor) Step() (time.Duration, error) {
 	wait, err := c.expire()
@@ -139,10 +144,13 @@ func (c *Conductor) Step() (time.Duration, error) {
 	if err := c.book.Commit(); err != nil {
 		return wait, err
 	}
+	c.lingering = false
 	for _, r := range c.runs {
 		err = errors.Join(err, c.conduct(r))
 	}
-	c.due = err != nil
+	if c.due = err != nil || c.lingering; c.lingering {
+		wait = min(wait, lingerWait)
+	}
 	return wait, err
 }
 

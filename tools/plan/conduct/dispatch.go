@@ -137,6 +137,7 @@ func (c *Conductor) relieve(r *run) error {
 func (c *Conductor) passOn(r *run, id, name string, from, to *handoff.Member) error {
 	path, g := from.Mailbox.Find(name), desk.Look(from.Mailbox)
 	if path == "" || g.Working || slices.Contains(g.Forwarded, name) {
+		c.lingering = c.lingering || g.Working
 		return nil
 	}
 	it, err := handoff.Read(path)

@@ -157,7 +157,7 @@ func (c *Conductor) passCritic(r *run) (string, error) {
 func (c *Conductor) review(from string, v Review) (string, error) {
 	r := c.run(v.Plan)
 	if r == nil || r.Proposal == nil || r.Proposal.Stage != plan.InReview {
-		return "", refusal.Errorf("no plan named %.40q waits for a verdict", v.Plan)
+		return "", refusal.Errorf("no plan named %.40q waits for a verdict; check the name, or if it needs none, run `swarm done`", v.Plan)
 	}
 	p := r.Proposal
 	if note := c.book.Role(from).Mail[p.Mail]; note == nil || !note.Taken {
@@ -245,6 +245,9 @@ func (c *Conductor) accept(r *run, p plan.Plan) (string, error) {
 	said := fmt.Sprintf("%s is edited, and has %s.", p.Name, plan.Count(len(revised.Tasks), "task"))
 	if len(r.Plan.Tasks) == 0 {
 		said = fmt.Sprintf("%s starts: %s, to land on %s.", p.Name, plan.Count(len(revised.Tasks), "task"), handoff.PlanBranch(p.Name))
+		if len(revised.Tasks) > len(p.Tasks) {
+			said += " That includes one for " + plan.Scribe + " after each phase."
+		}
 	}
 	r.Proposal = nil
 	c.enact(r, revised)
