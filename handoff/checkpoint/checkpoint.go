@@ -21,6 +21,8 @@ type Post struct {
 	Desk *desk.Desk
 	// Command is what the agent ran, and is told to run again.
 	Command string
+	// Reserved returns the file rules that a plan's task holds beyond its brief's.
+	Reserved func(task string) ([]string, error)
 }
 
 // Install makes the desk's handoffs pass the gates.
@@ -141,7 +143,11 @@ func (p Post) request(in desk.Inspection) (gates.Request, error) {
 		}
 	}
 	var err error
-	r.Files, r.DoneWhen, err = briefs(in.Answers)
+	if r.Files, r.DoneWhen, err = briefs(in.Answers); err != nil || r.Files == nil {
+		return r, err
+	}
+	reserved, err := p.Reserved(in.Answers[0].Get(handoff.Task)) // a plan's tasks are never batched
+	r.Files = append(r.Files, reserved...)
 	return r, err
 }
 

@@ -25,6 +25,9 @@ func (c *check) ownership() Result {
 func (c *check) briefFiles() Result {
 	findings := c.outside(c.Files, fmt.Sprintf("more than %d files beyond the brief's %s", spareFiles, text.List(c.Files, 5)))
 	if len(findings) > spareFiles {
+		for i := range findings {
+			findings[i].Fix += ", or if the task needs it, `swarm reserve FILE`"
+		}
 		return found(findings)
 	}
 	var r Result

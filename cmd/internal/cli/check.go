@@ -21,10 +21,10 @@ import (
 func init() {
 	subcommands = append(subcommands, checkCommand)
 	siblings = append(siblings, "swarm-scan")
-	deskParts = append(deskParts, func(_ *app, d *desk.Desk) {
+	deskParts = append(deskParts, func(a *app, d *desk.Desk) {
 		called := text.Shell(append([]string{filepath.Base(os.Args[0])}, os.Args[1:]...)...)
 		// done is a keyword of the shell, but needs no quotes as an argument.
-		checkpoint.Post{Desk: d, Command: strings.Replace(called, "swarm 'done'", "swarm done", 1)}.Install()
+		checkpoint.Post{Desk: d, Reserved: a.reservedBy, Command: strings.Replace(called, "swarm 'done'", "swarm done", 1)}.Install()
 	})
 	daemonParts = append(daemonParts, func(e *engine) error {
 		checkpoint.Serve(e.office)
@@ -73,7 +73,7 @@ func checkCommand(a *app) *cobra.Command {
 func (a *app) checkAsRole(_ project.Project, base string, out io.Writer) (report *gates.Report, err error) {
 	err = a.atDesk(func(d *desk.Desk) error {
 		d.Out = out
-		report, err = checkpoint.Post{Desk: d}.Check(base)
+		report, err = checkpoint.Post{Desk: d, Reserved: a.reservedBy}.Check(base)
 		return err
 	})
 	return report, err

@@ -41,6 +41,21 @@ func reserveCommand(a *app) *cobra.Command {
 	return c
 }
 
+// reservedBy returns the rules that a plan's task has reserved for itself alone.
+func (a *app) reservedBy(task string) (rules []string, err error) {
+	p, err := a.project()
+	if err != nil {
+		return nil, err
+	}
+	reserved, err := plan.Reservations(p, a.now())
+	for _, r := range reserved {
+		if r.Holder == task && !r.Shared {
+			rules = append(rules, r.Rule)
+		}
+	}
+	return rules, err
+}
+
 type reservations []plan.Reservation
 
 func (all reservations) Print(w io.Writer) error {
