@@ -169,7 +169,7 @@ func TestViewsShowTokens(t *testing.T) {
 	b := newBed(t)
 	team, err := fakeswarm.Write(b.Project, fakeswarm.Size{Roles: 2, Finished: 4})
 	b.check(err)
-	used, err := fakelog.Claude(filepath.Join(b.Work, "home", ".claude"), []string{team.Members[1].Dir}, 1, 1)
+	used, err := fakelog.Dense.Claude(filepath.Join(b.Work, "home", ".claude"), []string{team.Members[1].Dir}, 1, 1)
 	b.check(err)
 	amount := status.Amount(used[0].Total())
 	b.openTerminal(80, "swarm", "watch").shows(amount+` tokens +\$\d`, `role2 .* `+amount+` +\$\d`, `¬role1 .*\$`)

@@ -3,17 +3,12 @@ package desk
 import (
 	"slices"
 	"strings"
-	"time"
 
 	"swarmforge/handoff"
 	"swarmforge/internal/git"
 	"swarmforge/internal/refusal"
 	"swarmforge/internal/text"
 )
-
-// patience is how long a command may run before its agent might have stopped
-// waiting for it. codex gives up after ten seconds.
-const patience = 5 * time.Second
 
 // Finish says how work is to be finished.
 type Finish struct {
@@ -50,32 +45,6 @@ func (d *Desk) Done(f Finish) error {
 			return nil
 		})
 	})
-}
-
-// keepResult runs a command, and keeps its verdict if it was slow.
-func (d *Desk) keepResult(command func() error) error {
-	start := d.Now()
-	d.state.Result = ""
-	err := command()
-	switch {
-	case d.Now().Sub(start) <= patience:
-	case err != nil:
-		d.state.Result = err.Error()
-	default:
-		d.state.Result = handedOn
-	}
-	return err
-}
-
-const handedOn = "your work was handed on."
-
-// readResult prints the verdict of a slow command. Success goes without saying
-// when there is other mail.
-func (d *Desk) readResult() {
-	if r := d.state.Result; r != "" && (r != handedOn || !waiting(d.box())) {
-		d.say("LAST RESULT: %s", r)
-	}
-	d.state.Result = ""
 }
 
 // mayFollow obeys a pause, and keeps a different task out of a fresh role's
@@ -157,50 +126,6 @@ func (d *Desk) mentionUnsent(f Finish) error {
 		d.say("Nothing was handed on. To hand on your commits, run `swarm done --task NAME`.")
 	}
 	return nil
-}
-
-// status returns the checkout's changes, less what the gates left.
-func (d *Desk) status() (git.Status, error) {
-	status, err := d.repo().Status()
-	if d.Litter != nil {
-		status.Untracked = slices.DeleteFunc(status.Untracked, d.Litter)
-	}
-	return status, err
-}
-
-// checkCommitted refuses to hand on a commit that lacks some of the work.
-func (d *Desk) checkCommitted() error {
-	status, err := d.status()
-	switch files := text.Line(text.List(status.Paths(), 8)); {
-	case err != nil:
-		return err
-	case len(status.Conflicted) > 0:
-		return refusal.Errorf("CONFLICT: %v\nResolve it, commit, then run this again.", &git.Conflict{Files: status.Conflicted})
-	case files == "":
-	case d.inMainCheckout():
-		d.say("Uncommitted, so not handed on: %s\nIf any of that is yours, commit it and run `swarm done --task NAME`.", files)
-	default:
-		return refusal.Errorf("uncommitted changes: %s\nRun `git add -A && git commit -m MESSAGE`, then this again.", files)
-	}
-	return nil
-}
-
-func (d *Desk) checkMerged(w handoff.Work) error {
-	var commits []string
-	for _, it := range w.Items {
-		if it.IsGit() {
-			commit, err := d.handed(it)
-			if err != nil {
-				return err
-			}
-			commits = append(commits, commit)
-		}
-	}
-	merged, err := d.repo().Contained(commits, "HEAD")
-	if err == nil && len(merged) < len(commits) {
-		return refusal.Errorf("the handed commit is not merged; run `swarm next` to merge it")
-	}
-	return err
 }
 
 // begin finishes a note or a merge, and starts a task if f names one.

@@ -125,6 +125,8 @@ func (d *Desk) mergeFailure(w handoff.Work, err error, retry string) error {
 	stuck := Obstacle{task, "cannot merge: " + err.Error(), "swarm wake " + d.Me.Name}
 	then := "Leave it and end your turn; the person is told."
 	switch {
+	case git.IsLocked(err): // that passes: its owner ends, or the daemon finds it abandoned
+		return refusal.Errorf("%sBUSY: another git holds a lock.\nRun %s once more. If it is still busy, end your turn; you will be woken.", label, retry)
 	case isConflict && (!d.inMainCheckout() || slices.Contains(d.state.Merged, conflict.With)):
 		return refusal.Errorf("%sCONFLICT: %w\nResolve it, commit, then run %s.", label, err, retry)
 	case isConflict:

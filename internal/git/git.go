@@ -64,3 +64,9 @@ func (r Repo) ask(args ...string) (bool, error) {
 	}
 	return err == nil, err
 }
+
+// IsLocked reports whether git failed at a lock file that is in place already.
+func IsLocked(err error) bool {
+	e, ok := errors.AsType[*run.Error](err)
+	return ok && strings.Contains(e.Stderr, ".lock'")
+}

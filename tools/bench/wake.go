@@ -14,7 +14,7 @@ import (
 	"swarmforge/launcher/agent"
 )
 
-func init() { benchmarks = append(benchmarks, benchmark{"wake", benchWake}) }
+func init() { benchmarks = append(benchmarks, benchmark{"latency", benchWake}) }
 
 // listener draws a screen, and says through a pipe when the first byte of a wake
 // reaches it. It then takes its mail and draws the screen again.

@@ -95,7 +95,7 @@ func piReply(id string, at int, model string, output int, cost float64) string {
 func TestGeneratedLogs(t *testing.T) {
 	w := newWorld(t, "claude")
 	w.q.Roles = append(w.q.Roles, Role{Name: "lead", Agent: "Claude", Folder: "/p"})
-	used, err := fakelog.Claude(w.home+"/.claude", []string{"/p/w", "/p", "/other"}, 20e6, 7)
+	used, err := fakelog.Dense.Claude(w.home+"/.claude", []string{"/p/w", "/p", "/other"}, 20e6, 7)
 	must(t, err)
 	for _, pass := range []string{"first", "repeated"} {
 		for i, row := range w.report().By(ByRole) {

@@ -27,11 +27,6 @@ const (
 	Sparse Shape = 30_000
 )
 
-// Claude is Dense.Claude.
-func Claude(config string, folders []string, size int64, seed uint64) ([]transcript.Tokens, error) {
-	return Dense.Claude(config, folders, size, seed)
-}
-
 // Claude writes about size bytes of logs below config, which is what
 // CLAUDE_CONFIG_DIR names, for conversations held in the given folders. It
 // returns what the conversations of each folder used. The same arguments give
