@@ -94,7 +94,7 @@ func (w *worktree) hiddenChanges() (paths []string, err error) {
 	entries, err := w.Paths("ls-files", "-z", "-v", "--stage")
 	for _, entry := range entries {
 		head, path, _ := strings.Cut(entry, "\t")
-		if f := strings.Fields(head); strings.Contains("Ssh", f[0]) && exists(filepath.Join(w.Dir, path)) {
+		if f := strings.Fields(head); strings.ContainsAny(f[0], "Ssh") && exists(filepath.Join(w.Dir, path)) {
 			if blob, _ := w.Output("hash-object", "--", path); blob != f[2] { // what cannot be read may differ
 				paths = append(paths, path)
 			}
