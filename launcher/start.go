@@ -52,7 +52,14 @@ type launch struct {
 // the conf or the machine is wrong, nothing is created.
 func Start(p project.Project, o Options) (*handoff.Team, error) {
 	l := &launch{Options: o, project: p}
-	if err := l.check(); err != nil {
+	err := l.check()
+	if err != nil && exists(launchLock(p)) { // it may have seen another start half done
+		if release, failure := lock.Take(launchLock(p)); failure == nil {
+			release()
+			err = l.check()
+		}
+	}
+	if err != nil {
 		return nil, err
 	}
 	if err := p.MakeState(); err != nil {

@@ -47,3 +47,12 @@ func (w *Writer) Append(events []Event) (int64, error) {
 
 // Close closes the file.
 func (w *Writer) Close() error { return w.file.Close() }
+
+// Spelled returns s as the journal spells it, less the quotes.
+func Spelled(s string) []byte {
+	var b bytes.Buffer
+	enc := json.NewEncoder(&b)
+	enc.SetEscapeHTML(false)
+	_ = enc.Encode(s) // a string into a buffer cannot fail
+	return b.Bytes()[1 : b.Len()-2]
+}

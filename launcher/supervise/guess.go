@@ -17,12 +17,14 @@ const stillness = 300 * time.Millisecond
 // blank screen for a start, which a program that waits for input has got past.
 // A CLI that is starting reads too, for a moment, and may next open a dialog
 // that would take what we type.
-func (s *sight) baffles(read adapters.State, now time.Time) bool {
+func (s *sight) baffles(read adapters.State, generic bool, now time.Time) bool {
 	switch {
 	case s.prompt.Needless:
 		return false
+	case read == adapters.Unknown: // which a known CLI's first, half-drawn screen is too
+		return generic || s.guessed || s.activity == proc.Reading || s.calm(now) > slowStart
 	case read != adapters.Starting:
-		return read == adapters.Unknown
+		return false
 	case adapters.PlainText(s.screen) == "" && (s.guessed || s.activity == proc.Reading && s.calm(now) >= settle):
 		return true
 	}

@@ -88,7 +88,7 @@ func (w *watcher) look(in post.Inbox) error {
 	if w.life.launching && !w.launched(r.State, was, now) {
 		return nil
 	}
-	if s.guessed = s.baffles(r.State, now); s.guessed {
+	if s.guessed = s.baffles(r.State, w.adapter.Generic(), now); s.guessed {
 		r, err = w.guess(in, now)
 	} else if r.State == adapters.Idle || r.State == adapters.Busy {
 		err = w.learn(emptyPrompt{Needless: true})

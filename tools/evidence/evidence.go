@@ -80,9 +80,11 @@ func (t *Task) Load(p project.Project) error {
 type Tasks []*Task
 
 // Read returns the evidence about every task, without the reports.
-func Read(p project.Project) (Tasks, error) {
+func Read(p project.Project) (Tasks, error) { return read(p, bears) }
+
+func read(p project.Project, keep func(line []byte) bool) (Tasks, error) {
 	f := fold{tasks: Tasks{}, latest: map[string]*Task{}}
-	_, err := journal.Read(ledger.JournalPath(p), 0, bears, f.add)
+	_, err := journal.Read(ledger.JournalPath(p), 0, keep, f.add)
 	for _, t := range f.tasks {
 		t.Unchecked = slices.DeleteFunc(t.handoffs, t.vouches)
 	}
@@ -91,7 +93,11 @@ func Read(p project.Project) (Tasks, error) {
 
 // Find returns the newest task of a name, with its reports.
 func Find(p project.Project, name string) (*Task, error) {
-	tasks, err := Read(p)
+	clue := fmt.Appendf(nil, `"task":"%s"`, journal.Spelled(name))
+	tasks, err := read(p, func(line []byte) bool { return bytes.Contains(line, clue) })
+	if len(tasks) == 0 && err == nil { // for the names to suggest
+		tasks, err = Read(p)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -66,9 +66,9 @@ func Follow(p project.Project, q Query, show func(journal.Event) error) error {
 func (q Query) sieve() sieve {
 	switch {
 	case q.Task != "":
-		return sieve{clue: fmt.Appendf(nil, `%s"`, spelled(q.Task))}
+		return sieve{clue: fmt.Appendf(nil, `%s"`, journal.Spelled(q.Task))}
 	case len(q.Words) > 0:
-		return sieve{clue: spelled(strings.ToLower(q.Words[0])), folded: true}
+		return sieve{clue: journal.Spelled(strings.ToLower(q.Words[0])), folded: true}
 	}
 	return sieve{}
 }

@@ -21,15 +21,6 @@ type sieve struct {
 	folded bool
 }
 
-// spelled returns s as the journal spells it, less the quotes.
-func spelled(s string) []byte {
-	var b bytes.Buffer
-	enc := json.NewEncoder(&b)
-	enc.SetEscapeHTML(false)
-	_ = enc.Encode(s) // a string into a buffer cannot fail
-	return b.Bytes()[1 : b.Len()-2]
-}
-
 // last returns the journal's last n events that match, oldest first, and where
 // its last whole line ends. It reads backwards, and no further than it must.
 func last(path string, n int, s sieve, matches func(journal.Event) bool) (events []journal.Event, end int64, err error) {
