@@ -14,8 +14,6 @@ import (
 	"swarmforge/tools/status"
 )
 
-func init() { subcommands = append(subcommands, approveCommand, rejectCommand) }
-
 func approveCommand(a *app) *cobra.Command {
 	var yes bool
 	c := &cobra.Command{

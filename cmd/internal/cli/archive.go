@@ -6,8 +6,6 @@ import (
 	"swarmforge/tools/history"
 )
 
-func init() { subcommands = append(subcommands, archiveCommand) }
-
 func archiveCommand(a *app) *cobra.Command {
 	var dryRun bool
 	c := a.showing(&cobra.Command{

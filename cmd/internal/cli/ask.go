@@ -10,8 +10,6 @@ import (
 	"swarmforge/handoff/post"
 )
 
-func init() { subcommands = append(subcommands, askCommand, answerCommand) }
-
 func askCommand(a *app) *cobra.Command {
 	var q ledger.Question
 	c := &cobra.Command{

@@ -9,8 +9,6 @@ import (
 	"swarmforge/launcher"
 )
 
-func init() { subcommands = append(subcommands, attachCommand) }
-
 func attachCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:               "attach [ROLE]",

@@ -11,8 +11,6 @@ import (
 	"swarmforge/internal/text"
 )
 
-func init() { subcommands = append(subcommands, cancelCommand) }
-
 func cancelCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:               "cancel TASK",

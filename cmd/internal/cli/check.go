@@ -18,18 +18,16 @@ import (
 	"swarmforge/internal/text"
 )
 
-func init() {
-	subcommands = append(subcommands, checkCommand)
-	siblings = append(siblings, "swarm-scan")
-	deskParts = append(deskParts, func(a *app, d *desk.Desk) {
-		called := text.Shell(append([]string{filepath.Base(os.Args[0])}, os.Args[1:]...)...)
-		// done is a keyword of the shell, but needs no quotes as an argument.
-		checkpoint.Post{Desk: d, Reserved: a.reservedBy, Command: strings.Replace(called, "swarm 'done'", "swarm done", 1)}.Install()
-	})
-	daemonParts = append(daemonParts, func(e *engine) error {
-		checkpoint.Serve(e.office)
-		return nil
-	})
+// gateDesk puts the gates in the way of a desk's handoffs.
+func (a *app) gateDesk(d *desk.Desk) {
+	called := text.Shell(append([]string{filepath.Base(os.Args[0])}, os.Args[1:]...)...)
+	// done is a keyword of the shell, but needs no quotes as an argument.
+	checkpoint.Post{Desk: d, Reserved: a.reservedBy, Command: strings.Replace(called, "swarm 'done'", "swarm done", 1)}.Install()
+}
+
+func serveGates(e *engine) error {
+	checkpoint.Serve(e.office)
+	return nil
 }
 
 func checkCommand(a *app) *cobra.Command {

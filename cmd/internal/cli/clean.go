@@ -10,8 +10,6 @@ import (
 	"swarmforge/launcher"
 )
 
-func init() { subcommands = append(subcommands, cleanCommand, resetCommand) }
-
 func cleanCommand(a *app) *cobra.Command {
 	var cleaning launcher.Cleaning
 	c := &cobra.Command{

@@ -10,8 +10,6 @@ import (
 	"swarmforge/launcher"
 )
 
-func init() { programs["close-swarm"] = closeCommand }
-
 func closeCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:     "close-swarm [DIR]",

@@ -11,8 +11,6 @@ import (
 	"swarmforge/internal/text"
 )
 
-func init() { subcommands = append(subcommands, configCommand) }
-
 func configCommand(a *app) *cobra.Command {
 	return a.showing(&cobra.Command{
 		Use:               "config [ROLE]",

@@ -6,14 +6,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"swarmforge/internal/text"
+	"swarmforge/tools/memory/keeper"
 	"swarmforge/tools/plan/consult"
 )
-
-func init() { subcommands = append(subcommands, consultCommand) }
-
-// storedAnswer, if set, returns what a role once answered to much the same
-// question, or "". Desk.Answered is told of each new answer.
-var storedAnswer func(a *app, role, question string) string
 
 func consultCommand(a *app) *cobra.Command {
 	var anew bool
@@ -37,8 +32,8 @@ func consultCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if storedAnswer != nil && !anew {
-				if answer := storedAnswer(a, q.Role, question); answer != "" {
+			if !anew {
+				if answer := keeper.StoredAnswer(team.Project, question); answer != "" {
 					fmt.Fprintf(a.out, "STORED ANSWER: %s\nIf that will not do, run this again with --anew.\n", text.Line(answer))
 					return nil
 				}

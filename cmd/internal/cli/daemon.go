@@ -17,14 +17,9 @@ import (
 	"swarmforge/launcher/supervise"
 )
 
-func init() { subcommands = append(subcommands, daemonCommand) }
-
 // rescanEvery is how often mailboxes are looked at whether or not an event came,
 // and rescanAtRest how often while they are watched and nothing is going on.
 const rescanEvery, rescanAtRest = 2 * time.Second, 10 * time.Second
-
-// daemonParts plug features into the engine. The files that define them add them.
-var daemonParts []func(*engine) error
 
 // engine is the daemon's work, all on one goroutine.
 type engine struct {

@@ -9,18 +9,8 @@ import (
 	"swarmforge/tools/demo"
 )
 
-func init() { subcommands = append(subcommands, demoCommand, scriptedAgentCommand) }
-
-// demoStory is a story that `swarm demo` plays when it is given the flag.
-type demoStory struct {
-	flag, usage string
-	story       func() demo.Story
-}
-
-// demoStories are added by the files that define them.
-var demoStories []demoStory
-
 func demoCommand(a *app) *cobra.Command {
+	var asPlan bool
 	c := &cobra.Command{
 		Use:     "demo",
 		Short:   "Watch scripted agents take a task round a scratch project; needs no key or agent CLI",
@@ -29,19 +19,15 @@ func demoCommand(a *app) *cobra.Command {
 		Args:    takes(0, 0),
 		RunE: func(c *cobra.Command, _ []string) error {
 			story := demo.OneTask
-			for _, s := range demoStories {
-				if chosen, _ := c.Flags().GetBool(s.flag); chosen {
-					story = s.story
-				}
+			if asPlan {
+				story = demo.Plan
 			}
 			ctx, stop := signal.NotifyContext(c.Context(), syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
 			defer stop()
 			return demo.Run(ctx, a.out, story())
 		},
 	}
-	for _, s := range demoStories {
-		c.Flags().Bool(s.flag, false, s.usage)
-	}
+	c.Flags().BoolVar(&asPlan, "plan", false, "watch a plan run on three coders")
 	return c
 }
 

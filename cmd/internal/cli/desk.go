@@ -12,10 +12,6 @@ import (
 	"swarmforge/launcher/daemon"
 )
 
-// deskParts plug features into an agent's commands. The files that define them
-// add them.
-var deskParts []func(*app, *desk.Desk)
-
 // deskOf returns a member's desk.
 func (a *app) deskOf(team *handoff.Team, me *handoff.Member) *desk.Desk {
 	d := &desk.Desk{
@@ -23,9 +19,8 @@ func (a *app) deskOf(team *handoff.Team, me *handoff.Member) *desk.Desk {
 		Bylined: a.getenv(project.EnvLaunch) != "",
 		Rules:   a.getenv(project.EnvRules), Launch: a.getenv(project.EnvLaunch),
 	}
-	for _, plug := range deskParts {
-		plug(a, d)
-	}
+	a.gateDesk(d)
+	remindDesk(d)
 	return d
 }
 

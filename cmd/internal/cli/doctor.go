@@ -11,8 +11,6 @@ import (
 	"swarmforge/tools/doctor"
 )
 
-func init() { subcommands = append(subcommands, doctorCommand) }
-
 func doctorCommand(a *app) *cobra.Command {
 	var fix bool
 	var agent string

@@ -9,8 +9,6 @@ import (
 	"swarmforge/handoff/desk"
 )
 
-func init() { subcommands = append(subcommands, doneCommand) }
-
 func doneCommand(a *app) *cobra.Command {
 	var f desk.Finish
 	c := &cobra.Command{

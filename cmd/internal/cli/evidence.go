@@ -6,8 +6,6 @@ import (
 	"swarmforge/tools/evidence"
 )
 
-func init() { subcommands = append(subcommands, evidenceCommand) }
-
 func evidenceCommand(a *app) *cobra.Command {
 	return a.showing(&cobra.Command{
 		Use:               "evidence [TASK]",

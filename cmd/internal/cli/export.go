@@ -6,8 +6,6 @@ import (
 	"swarmforge/tools/history"
 )
 
-func init() { subcommands = append(subcommands, exportCommand) }
-
 func exportCommand(a *app) *cobra.Command {
 	c := &cobra.Command{
 		Use:     "export",

@@ -11,8 +11,6 @@ import (
 	"swarmforge/tools/guardrail"
 )
 
-func init() { subcommands = append(subcommands, guardCommand) }
-
 func guardCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:     "guard",

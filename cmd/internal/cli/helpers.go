@@ -7,11 +7,11 @@ import (
 	"swarmforge/handoff/desk"
 )
 
-// SwarmForge's helpers are other spellings of the operations of next and done.
-func init() {
-	programs["swarm_handoff.sh"] = handoffHelper
+// helpers returns SwarmForge's helpers, which are other spellings of next and done.
+func helpers() map[string]command {
+	all := map[string]command{"swarm_handoff.sh": handoffHelper}
 	for _, name := range []string{"merge_and_process", "merge_and_process.sh"} {
-		programs[name] = mergeHelper(name)
+		all[name] = mergeHelper(name)
 	}
 	for ending, asBatch := range map[string]func(*desk.Desk) bool{
 		".sh":       func(d *desk.Desk) bool { return d.Me.Batch },
@@ -22,9 +22,10 @@ func init() {
 			"ready_for_next":    {"Print the item in process, or take the next without merging it", (*desk.Desk).Ready},
 			"done_with_current": {"Complete the item in process, and take the next", (*desk.Desk).Complete},
 		} {
-			programs[name+ending] = h.command(name+ending, asBatch)
+			all[name+ending] = h.command(name+ending, asBatch)
 		}
 	}
+	return all
 }
 
 type inboxHelper struct {

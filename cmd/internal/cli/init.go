@@ -13,8 +13,6 @@ import (
 	"swarmforge/tools/scaffold"
 )
 
-func init() { subcommands = append(subcommands, initCommand) }
-
 func initCommand(a *app) *cobra.Command {
 	var o scaffold.Options
 	c := &cobra.Command{

@@ -7,8 +7,6 @@ import (
 	"swarmforge/tools/tokens"
 )
 
-func init() { daemonParts = append(daemonParts, keepLimits) }
-
 // keepLimits plugs in what reads the agents' logs: budgets, guardrails, and the
 // tracking of conversations on which both rest.
 func keepLimits(e *engine) error {

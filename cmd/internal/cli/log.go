@@ -11,8 +11,6 @@ import (
 	"swarmforge/tools/history"
 )
 
-func init() { subcommands = append(subcommands, logCommand) }
-
 func logCommand(a *app) *cobra.Command {
 	var q history.Query
 	c := &cobra.Command{

@@ -9,7 +9,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -33,13 +32,6 @@ type app struct {
 // A command is a subcommand of swarm, or a program of its own.
 type command func(*app) *cobra.Command
 
-var (
-	// subcommands are added by the files that define them.
-	subcommands []command
-	// programs are the other names that the swarm program answers to.
-	programs = map[string]command{}
-)
-
 // Groups of subcommands, as the help shows them.
 const (
 	running  = "Running"
@@ -53,7 +45,7 @@ const (
 // Main runs the named program and exits. The swarm program becomes another when
 // it is called through a link with that one's name.
 func Main(name string) {
-	if called := filepath.Base(os.Args[0]); name == "swarm" && programs[called] != nil {
+	if called := filepath.Base(os.Args[0]); name == "swarm" && programs()[called] != nil {
 		name = called
 	}
 	a := &app{in: os.Stdin, out: os.Stdout, err: os.Stderr, getenv: os.Getenv, now: time.Now, dir: "."}
@@ -63,6 +55,7 @@ func Main(name string) {
 // run returns the exit status: 0 for success, 1 for an error, and 2 for a
 // refusal that the caller can repair.
 func (a *app) run(name string, args []string) int {
+	programs := programs()
 	if name == "swarm" && len(args) > 0 && programs[args[0]] != nil {
 		name, args = args[0], args[1:]
 	}
@@ -94,13 +87,11 @@ func (a *app) run(name string, args []string) int {
 // swarm returns the swarm program, with its subcommands.
 func (a *app) swarm() *cobra.Command {
 	root := startCommand(a)
-	for _, build := range subcommands {
+	for _, build := range subcommands() {
 		root.AddCommand(build(a))
 	}
 	for _, group := range []string{running, watching, steering, working, quality, planning} {
-		if slices.ContainsFunc(root.Commands(), func(c *cobra.Command) bool { return c.GroupID == group }) {
-			root.AddGroup(&cobra.Group{ID: group, Title: group + ":"})
-		}
+		root.AddGroup(&cobra.Group{ID: group, Title: group + ":"})
 	}
 	return root
 }

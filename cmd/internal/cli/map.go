@@ -12,8 +12,6 @@ import (
 	"swarmforge/tools/codemap"
 )
 
-func init() { subcommands = append(subcommands, mapCommand) }
-
 func mapCommand(a *app) *cobra.Command {
 	c := &cobra.Command{
 		Use:     "map [PATH|SYMBOL]",

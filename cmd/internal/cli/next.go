@@ -6,8 +6,6 @@ import (
 	"swarmforge/handoff/desk"
 )
 
-func init() { subcommands = append(subcommands, nextCommand) }
-
 func nextCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:     "next",

@@ -10,8 +10,6 @@ import (
 	"swarmforge/tools/statusline"
 )
 
-func init() { daemonParts = append(daemonParts, keepStatusLine, notifyPerson) }
-
 func keepStatusLine(e *engine) error {
 	if e.supervisor == nil {
 		return nil

@@ -10,8 +10,6 @@ import (
 	"swarmforge/handoff/checkpoint"
 )
 
-func init() { subcommands = append(subcommands, overrideCommand) }
-
 func overrideCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:               "override TASK GATE[,GATE] REASON",

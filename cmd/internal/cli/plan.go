@@ -17,21 +17,10 @@ import (
 	"swarmforge/internal/refusal"
 	"swarmforge/internal/text"
 	"swarmforge/launcher/supervise"
+	"swarmforge/tools/memory/keeper"
 	"swarmforge/tools/plan"
 	"swarmforge/tools/plan/claim"
 	"swarmforge/tools/plan/conduct"
-)
-
-func init() {
-	subcommands = append(subcommands, planCommand)
-	daemonParts = append(daemonParts, conductPlans)
-}
-
-var (
-	// planCommands are added by the files that define them.
-	planCommands = []command{planCheckCommand, planStartCommand, planShowCommand}
-	// conductorParts plug features into the daemon's conductor.
-	conductorParts []func(*engine, *conduct.Conductor)
 )
 
 func conductPlans(e *engine) error {
@@ -40,9 +29,7 @@ func conductPlans(e *engine) error {
 		return err
 	}
 	c.Dead = supervise.Down
-	for _, plug := range conductorParts {
-		plug(e, c)
-	}
+	c.Lessons = keeper.NewLookback(e.office).Lessons
 	e.steps = append(e.steps, c.Step)
 	return nil
 }
@@ -57,7 +44,10 @@ func planCommand(a *app) *cobra.Command {
 		Args:        takes(0, 0),
 		RunE:        func(c *cobra.Command, _ []string) error { return c.Help() },
 	}
-	for _, build := range planCommands {
+	for _, build := range []command{
+		planDraftCommand, planCheckCommand, planStartCommand, planShowCommand,
+		planReviewCommand, planAddCommand, planDropCommand, planFinishCommand,
+	} {
 		c.AddCommand(build(a))
 	}
 	return c

@@ -7,13 +7,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"swarmforge/internal/git"
+	"swarmforge/tools/memory/keeper"
 	"swarmforge/tools/plan/draft"
 )
-
-func init() { planCommands = append(planCommands, planDraftCommand) }
-
-// planAdvice, if set, returns what earlier work teaches about a goal.
-var planAdvice func(a *app, goal string) (draft.Advice, error)
 
 func planDraftCommand(a *app) *cobra.Command {
 	var r draft.Request
@@ -36,8 +32,8 @@ func planDraftCommand(a *app) *cobra.Command {
 					return err
 				}
 			}
-			if planAdvice != nil {
-				if r.Advice, err = planAdvice(a, r.Goal); err != nil {
+			if p, lost := a.project(); lost == nil { // nor a project
+				if r.Advice, err = keeper.Advice(p, r.Goal, a.now()); err != nil {
 					return err
 				}
 			}

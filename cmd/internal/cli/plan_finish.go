@@ -11,8 +11,6 @@ import (
 	"swarmforge/tools/plan/finish"
 )
 
-func init() { planCommands = append(planCommands, planFinishCommand) }
-
 func planFinishCommand(a *app) *cobra.Command {
 	var merge, pull bool
 	c := &cobra.Command{

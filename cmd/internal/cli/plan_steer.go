@@ -12,8 +12,6 @@ import (
 	"swarmforge/tools/plan/conduct"
 )
 
-func init() { planCommands = append(planCommands, planReviewCommand, planAddCommand, planDropCommand) }
-
 func planReviewCommand(a *app) *cobra.Command {
 	verdicts := []string{conduct.Approved, conduct.NeedsRevision, conduct.Rejected}
 	return &cobra.Command{

@@ -6,8 +6,6 @@ import (
 	"swarmforge/tools/queue"
 )
 
-func init() { programs["sf-queue"] = queueCommand }
-
 func queueCommand(a *app) *cobra.Command {
 	return a.showing(&cobra.Command{
 		Use:     "sf-queue [DIR]",

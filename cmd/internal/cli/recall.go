@@ -13,8 +13,6 @@ import (
 	"swarmforge/tools/memory/keeper"
 )
 
-func init() { subcommands = append(subcommands, recallCommand) }
-
 // recallWidth is how much of an entry is shown unless all of it is asked for.
 const recallWidth = 400
 

@@ -12,8 +12,6 @@ import (
 	"swarmforge/tools/memory/keeper"
 )
 
-func init() { subcommands = append(subcommands, rememberCommand) }
-
 // storePatience is how long remember waits to see its entry in the store.
 const storePatience = 10 * time.Second
 

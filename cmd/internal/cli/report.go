@@ -14,8 +14,6 @@ import (
 	"swarmforge/tools/tokens"
 )
 
-func init() { subcommands = append(subcommands, reportCommand) }
-
 func reportCommand(a *app) *cobra.Command {
 	var out, since string
 	c := &cobra.Command{

@@ -12,8 +12,6 @@ import (
 	"swarmforge/tools/plan/conduct"
 )
 
-func init() { subcommands = append(subcommands, reserveCommand, releaseCommand) }
-
 func reserveCommand(a *app) *cobra.Command {
 	var w conduct.Wish
 	c := a.showing(&cobra.Command{

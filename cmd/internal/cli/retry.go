@@ -6,8 +6,6 @@ import (
 	"swarmforge/handoff/post"
 )
 
-func init() { subcommands = append(subcommands, retryCommand) }
-
 func retryCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:               "retry [TASK|ROLE]",

@@ -11,8 +11,6 @@ import (
 	"swarmforge/internal/text"
 )
 
-func init() { subcommands = append(subcommands, sendCommand) }
-
 // note is what `swarm send` is given.
 type note struct {
 	to, text, task, priority string

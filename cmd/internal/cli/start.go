@@ -24,9 +24,6 @@ import (
 // commit is set by the build scripts.
 var commit string
 
-// siblings are the programs beside swarm that it runs. The files that use them add them.
-var siblings []string
-
 func startCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "swarm [DIR]",
@@ -57,6 +54,7 @@ func startCommand(a *app) *cobra.Command {
 
 // launch starts a project's swarm.
 func (a *app) launch(p project.Project, out io.Writer) (*handoff.Team, error) {
+	programs := programs()
 	o := launcher.Options{Out: out, Helpers: slices.Sorted(maps.Keys(programs)), Siblings: siblings}
 	for _, c := range a.swarm().Commands() {
 		if c.GroupID == working || c.Annotations[forAgents] != "" {

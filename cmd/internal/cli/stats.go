@@ -7,8 +7,6 @@ import (
 	"swarmforge/tools/memory/learn"
 )
 
-func init() { subcommands = append(subcommands, statsCommand) }
-
 func statsCommand(a *app) *cobra.Command {
 	return a.showing(&cobra.Command{
 		Use:     "stats [DIR]",

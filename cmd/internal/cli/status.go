@@ -6,8 +6,6 @@ import (
 	"swarmforge/tools/status"
 )
 
-func init() { subcommands = append(subcommands, statusCommand) }
-
 func statusCommand(a *app) *cobra.Command {
 	return a.showing(&cobra.Command{
 		Use:         "status [DIR]",

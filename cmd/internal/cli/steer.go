@@ -7,14 +7,12 @@ import (
 	"swarmforge/launcher/supervise"
 )
 
-func init() {
-	subcommands = append(subcommands,
-		roleCommand(supervise.OpRestart, running, "Start a role's agent again, in the same conversation"),
-		roleCommand(supervise.OpWake, steering, "Wake a role as soon as its prompt is empty"),
-		pauseCommand("pause", true, "Let agents finish what they hold, and wake nobody"),
-		pauseCommand("resume", false, "Go on after a pause"),
-	)
-}
+var (
+	restartCommand = roleCommand(supervise.OpRestart, running, "Start a role's agent again, in the same conversation")
+	wakeCommand    = roleCommand(supervise.OpWake, steering, "Wake a role as soon as its prompt is empty")
+	pauseCommand   = pausing("pause", true, "Let agents finish what they hold, and wake nobody")
+	resumeCommand  = pausing("resume", false, "Go on after a pause")
+)
 
 // roleCommand returns a command that asks the supervisor to do op to a role.
 func roleCommand(op, group, short string) command {
@@ -32,7 +30,7 @@ func roleCommand(op, group, short string) command {
 	}
 }
 
-func pauseCommand(name string, pause bool, short string) command {
+func pausing(name string, pause bool, short string) command {
 	return func(a *app) *cobra.Command {
 		return &cobra.Command{
 			Use:     name,

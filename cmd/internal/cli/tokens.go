@@ -8,11 +8,6 @@ import (
 	"swarmforge/tools/tokens"
 )
 
-func init() {
-	programs["sf-tokens"] = tokensCommand
-	siblings = append(siblings, "swarm-sqlite")
-}
-
 func tokensCommand(a *app) *cobra.Command {
 	c := &cobra.Command{
 		Use:     "sf-tokens [DIR]",

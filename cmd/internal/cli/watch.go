@@ -12,8 +12,6 @@ import (
 	"swarmforge/tools/dashboard"
 )
 
-func init() { subcommands = append(subcommands, watchCommand) }
-
 func watchCommand(a *app) *cobra.Command {
 	o := dashboard.Options{In: a.in, Out: a.out, Getenv: a.getenv, Now: a.now, Steering: remote{a}}
 	c := &cobra.Command{

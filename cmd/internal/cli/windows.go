@@ -9,8 +9,6 @@ import (
 	"swarmforge/launcher/terminal"
 )
 
-func init() { daemonParts = append(daemonParts, keepWindows) }
-
 // How often the windows are looked at, and how long after a backend has failed.
 const (
 	windowsEvery = time.Second
