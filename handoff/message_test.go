@@ -1,6 +1,7 @@
 package handoff
 
 import (
+	"fmt"
 	"reflect"
 	"strings"
 	"testing"
@@ -40,13 +41,23 @@ func TestParseDraft(t *testing.T) {
 	}
 }
 
+// FuzzParseDraft checks that a draft which is accepted is complete, and means the
+// same when written out in the plainest form.
 func FuzzParseDraft(f *testing.F) {
 	f.Add("type: git_handoff\nto: a,b\ntask: t\ncommit: abcdef\npriority: 7\n")
 	f.Add("type: note\nto:\nmessage: \x1b[31m\n:\n")
 	f.Fuzz(func(t *testing.T, content string) {
 		d, problems := ParseDraft(content)
-		if len(problems) == 0 && (len(d.To) == 0 || len(d.Priority) != 2 || d.Task+d.Message == "") {
+		if len(problems) > 0 {
+			return
+		}
+		if len(d.To) == 0 || len(d.Priority) != 2 || d.Task+d.Message == "" {
 			t.Errorf("accepted as %+v", d)
+		}
+		again, problems := ParseDraft(fmt.Sprintf("type: %s\nto: %s\npriority: %s\ntask: %s\ncommit: %s\nmessage: %s\n",
+			d.Type, strings.Join(d.To, ","), d.Priority, d.Task, d.Commit, d.Message))
+		if len(problems) > 0 || !reflect.DeepEqual(d, again) {
+			t.Errorf("%+v became %+v, %q", d, again, problems)
 		}
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -61,14 +62,18 @@ func TestVerdicts(t *testing.T) {
 	}
 }
 
+// FuzzFindings checks that no words before or after it hide a blocking finding,
+// and that only the first finding can lack a rank.
 func FuzzFindings(f *testing.F) {
 	f.Add("Important: a\n\nb\n**Nit**:")
 	k := rankingOf(f, "")
 	f.Fuzz(func(t *testing.T, words string) {
-		for i, finding := range k.parse(words) {
-			if i > 0 && finding.Rank == "" {
-				t.Errorf("finding %d of %q has no rank", i, words)
-			}
+		findings := k.parse(words + "\nImportant: the marked one\n" + words)
+		if !slices.ContainsFunc(findings, func(f Finding) bool { return strings.HasPrefix(f.String(), "Important: the marked one") }) {
+			t.Errorf("it is lost among %q", findings)
+		}
+		if slices.ContainsFunc(findings[1:], func(f Finding) bool { return f.Rank == "" }) {
+			t.Errorf("one of %q has no rank", findings)
 		}
 	})
 }

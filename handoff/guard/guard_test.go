@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"unicode/utf8"
 )
 
 func rules(dir string, owns []string) Rules {
@@ -92,14 +93,22 @@ func TestOwnership(t *testing.T) {
 	}.check(t, rules("/p/.worktrees/qa", []string{}))
 }
 
+// FuzzScript checks that a command is judged the same inside `sh -c`, and is never
+// denied as the text that echo prints.
 func FuzzScript(f *testing.F) {
-	for _, seed := range []string{"git -C", "git -c a", "sed -i", "env", "cd", "sh -c 'rm -r ['", "a=1", "git worktree remove $X", "cat <<E\n$(ls)\nE"} {
+	for _, seed := range []string{"git -C", "git -c a", "sed -i", "env", "cd", "sh -c 'rm -r ['", "a=1", "git push -f", "cat .env >x", "git worktree remove $X", "cat <<E\n$(ls)\nE"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, command string) {
 		r := rules("/p", []string{})
-		if why := r.Judge(shell(command)); why != "" && !strings.HasSuffix(why, ".") {
-			t.Errorf("%q is denied with %q", command, why)
+		quoted := "'" + strings.ReplaceAll(command, "'", `'"'"'`) + "'"
+		if why := r.Judge(shell("echo " + quoted)); why != "" {
+			t.Errorf("echo %s is denied: %s", quoted, why)
+		}
+		bare, wrapped := r.Judge(shell(command)), r.Judge(shell("sh -c "+quoted))
+		// The parser drops a NUL and some carriage returns, and a leading dash is a flag of sh.
+		if bare != wrapped && !strings.ContainsAny(command, "\x00\r") && utf8.ValidString(command) && !strings.HasPrefix(command, "-") {
+			t.Errorf("%q gets %q, but in a shell %q", command, bare, wrapped)
 		}
 	})
 }

@@ -1,6 +1,7 @@
 package change
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -38,14 +39,22 @@ func TestAlignPairsEqualLinesInOrder(t *testing.T) {
 	})
 }
 
+// FuzzParseEdits checks that no output of git is a panic, and that no file name
+// passes for anything else.
 func FuzzParseEdits(f *testing.F) {
 	f.Add("c\x00:100644 100644 a b R90\x00old\x00new\x00::100644 000000 100644 a 0 b MA\x00x\x00")
-	f.Fuzz(func(t *testing.T, out string) {
-		edits, _ := parseEdits(out)
-		for _, list := range edits {
-			if slices.ContainsFunc(list, func(e edit) bool { return len(e.parents) == 0 }) {
-				t.Error("an edit has no parent")
-			}
+	f.Add(":100644 100644 a b M")
+	f.Fuzz(func(t *testing.T, s string) {
+		_, _ = parseEdits(s)
+		name := strings.ReplaceAll(s, "\x00", "")
+		got, err := parseEdits(strings.ReplaceAll("c\x00:100644 100755 a b R90\x00@\x00@2\x00::100644 000000 100644 a 0 b MA\x00@\x00", "@", name))
+		a := Entry{"100644", "a"}
+		want := map[string][]edit{"c": {
+			{path: name + "2", from: name, parents: []Entry{a}, result: Entry{"100755", "b"}},
+			{path: name, parents: []Entry{a, {}}, result: Entry{"100644", "b"}},
+		}}
+		if err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("got %+v, %v", got, err)
 		}
 	})
 }

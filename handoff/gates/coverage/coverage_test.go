@@ -1,7 +1,9 @@
 package coverage
 
 import (
+	"fmt"
 	"reflect"
+	"strings"
 	"testing"
 )
 
@@ -33,14 +35,24 @@ func TestAmbiguousNameIsDropped(t *testing.T) {
 	}
 }
 
+// FuzzParse checks that a profile in any format says the same once written as lcov.
 func FuzzParse(f *testing.F) {
 	for _, sample := range samples {
 		f.Add(sample)
 	}
+	paths := []string{"src/a.x", "a.x"}
 	f.Fuzz(func(t *testing.T, data string) {
 		p, _ := Parse(data)
-		if got := p.ByPath([]string{"src/a.x"}); len(got) > 1 {
-			t.Errorf("got %v", got)
+		p = p.ByPath(paths)
+		var lcov strings.Builder
+		for _, path := range paths {
+			fmt.Fprintf(&lcov, "SF:%s\n", path)
+			for line, ran := range p[path] {
+				fmt.Fprintf(&lcov, "DA:%d,%d\n", line, map[bool]int{true: 1}[ran])
+			}
+		}
+		if again, err := Parse(lcov.String()); err != nil || !reflect.DeepEqual(p, again.ByPath(paths)) {
+			t.Errorf("%v became %v, %v", p, again, err)
 		}
 	})
 }
