@@ -118,9 +118,9 @@ func ListUnsorted(dir string) (mail, batches []string, err error) {
 	return mail, batches, err
 }
 
-// Stamp returns when a folder last changed, or zero if that is too recent to
+// SettledAt returns when a folder last changed, or zero if that is too recent to
 // prove that it has not changed again.
-func Stamp(dir string) time.Time {
+func SettledAt(dir string) time.Time {
 	info, err := os.Stat(dir)
 	if err != nil || time.Since(info.ModTime()).Abs() < 2*time.Second {
 		return time.Time{}

@@ -9,12 +9,6 @@ import (
 	"swarmforge/handoff"
 )
 
-// The headers in which a plan's task carries its brief, as JSON.
-const (
-	filesHeader    = "files"
-	doneWhenHeader = "done_when"
-)
-
 // briefs joins the briefs of the items that one commit answers. An item that
 // lists no files allows any.
 func briefs(items []handoff.Item) (files []string, doneWhen string, err error) {
@@ -23,7 +17,7 @@ func briefs(items []handoff.Item) (files []string, doneWhen string, err error) {
 	for _, it := range items {
 		var own []string
 		var command string
-		for key, into := range map[string]any{filesHeader: &own, doneWhenHeader: &command} {
+		for key, into := range map[string]any{handoff.Files: &own, handoff.DoneWhen: &command} {
 			if value := it.Get(key); value != "" {
 				if err := json.Unmarshal([]byte(value), into); err != nil {
 					return nil, "", fmt.Errorf("%s: header %s: %w", it.Path, key, err)

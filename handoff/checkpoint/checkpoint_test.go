@@ -50,8 +50,8 @@ func TestSendsBack(t *testing.T) {
 }
 
 func TestBriefsOfABatch(t *testing.T) {
-	one := item(filesHeader, `["a/*"]`, doneWhenHeader, `"echo one # a comment"`)
-	two := item(filesHeader, `["b"]`, doneWhenHeader, `"true; echo two"`)
+	one := item(handoff.Files, `["a/*"]`, handoff.DoneWhen, `"echo one # a comment"`)
+	two := item(handoff.Files, `["b"]`, handoff.DoneWhen, `"true; echo two"`)
 	files, command, err := briefs([]handoff.Item{one, two, one})
 	if err != nil || !slices.Contains(files, "a/*") || !slices.Contains(files, "b") {
 		t.Errorf("got %q, %v", files, err)
@@ -62,14 +62,14 @@ func TestBriefsOfABatch(t *testing.T) {
 	if files, _, _ := briefs([]handoff.Item{one, item()}); files != nil {
 		t.Errorf("a task without a brief is held to %q", files)
 	}
-	if _, _, err := briefs([]handoff.Item{item(filesHeader, "a/*")}); err == nil {
+	if _, _, err := briefs([]handoff.Item{item(handoff.Files, "a/*")}); err == nil {
 		t.Error("a header that is not JSON was accepted")
 	}
 }
 
 func TestSummaryFitsAHop(t *testing.T) {
 	long := strings.Repeat("word ", 200)
-	w := handoff.Work{Items: []handoff.Item{item(gatesHeader, long, changedHeader, long, securityHeader, long)}}
+	w := handoff.Work{Items: []handoff.Item{item(gatesHeader, long, changedHeader, long, handoff.Security, long)}}
 	if got := summary(w, true); strings.Count(got, "\n") != 2 || text.Tokens(got) > 60 {
 		t.Errorf("%d tokens:\n%s", text.Tokens(got), got)
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"swarmforge/constitution"
+	"swarmforge/handoff"
 	"swarmforge/handoff/desk"
 	"swarmforge/handoff/gates"
 	"swarmforge/internal/text"
@@ -53,7 +54,7 @@ func (p Post) review(in desk.Inspection, back bool) (*Review, []gates.Finding, e
 	if back {
 		r.Verdict = Returned
 	}
-	return r, k.faults(r, strings.Join(headers(in.Answers, securityHeader), "; ")), nil
+	return r, k.faults(r, strings.Join(headers(in.Answers, handoff.Security), "; ")), nil
 }
 
 // ranking says which findings send work back, and which do not.

@@ -16,8 +16,6 @@ const (
 	changedHeader = "changed"
 	// failingHeader names the commands that failed, but only warned.
 	failingHeader = "failing"
-	// securityHeader follows a task until a reviewing role has made that pass.
-	securityHeader = handoff.Security
 )
 
 // maxLine bounds a line of the summary, in characters, so that the three stay
@@ -28,7 +26,7 @@ const maxLine = 76
 func sign(in desk.Inspection, a Attempt) {
 	var security string
 	if a.Review == nil || !a.Review.hasSecurityPass() {
-		security = strings.Join(slices.Concat(a.Report.Security, headers(in.Answers, securityHeader)), "; ")
+		security = strings.Join(slices.Concat(a.Report.Security, headers(in.Answers, handoff.Security)), "; ")
 	}
 	var failing []string
 	for _, g := range a.Report.With(gates.Warned) {
@@ -37,7 +35,7 @@ func sign(in desk.Inspection, a Attempt) {
 		}
 	}
 	for _, m := range in.Mail {
-		m.Set(securityHeader, text.Cut(security, 1000))
+		m.Set(handoff.Security, text.Cut(security, 1000))
 		if !a.Rework {
 			m.Set(gatesHeader, a.Report.Verdict())
 		}
@@ -66,7 +64,7 @@ func summary(w handoff.Work, reviews bool) string {
 	add("GATES", gatesHeader)
 	add("CHANGED", changedHeader)
 	if reviews {
-		add("SECURITY PASS", securityHeader)
+		add("SECURITY PASS", handoff.Security)
 	}
 	return strings.Join(lines, "\n")
 }

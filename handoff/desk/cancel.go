@@ -85,7 +85,7 @@ func (d *Desk) abandon(w handoff.Work) error {
 		return err
 	}
 	if d.committed(own) {
-		unsent := work(own)
+		unsent := nonMerges(own)
 		if err := d.repo().SetRef(handoff.TaskRef(task), unsent[len(unsent)-1].Hash); err != nil {
 			return err
 		}

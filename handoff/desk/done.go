@@ -100,7 +100,7 @@ func (d *Desk) handOn(w handoff.Work, f Finish) error {
 	if f.NoChanges && d.inMainCheckout() { // what it did not sign is then the person's
 		own = slices.DeleteFunc(own, func(c git.Commit) bool { return !d.signed(c) })
 	}
-	if d.cameHome(w) && f == (Finish{}) && len(work(own)) == 0 {
+	if d.cameHome(w) && f == (Finish{}) && len(nonMerges(own)) == 0 {
 		_, err := d.finish(w)
 		return err
 	}
@@ -146,7 +146,7 @@ func (d *Desk) begin(w handoff.Work, f Finish, head string, own []git.Commit) er
 	case f.Task == "":
 	case d.state.Sent.Task == f.Task && d.state.Sent.Commit == head:
 		return refusal.Errorf("nothing was committed since %s was handed on; run `swarm next`", f.Task)
-	case len(work(own)) == 0 && !f.NoChanges:
+	case len(nonMerges(own)) == 0 && !f.NoChanges:
 		return nothingCommitted(f.Task)
 	default:
 		past := map[string]string{handoff.Card: f.Card}
@@ -173,10 +173,10 @@ func (d *Desk) passOn(w handoff.Work, f Finish, head string, own []git.Commit) e
 	switch {
 	case f.Task != "" && !slices.Contains(tasks, f.Task):
 		return refusal.Errorf("%s is not in process, %s is; run `swarm next` to see it, and `swarm done` when it is done", f.Task, text.List(tasks, 5))
-	case f.Back != "" && f.Task == "" && f.Back == d.state.Returned && len(work(own)) == 0:
+	case f.Back != "" && f.Task == "" && f.Back == d.state.Returned && len(nonMerges(own)) == 0:
 		return refusal.Errorf("that is the reason you gave last time; if it holds for this task too, add `--task %s`", text.Shell(tasks[0]))
 	case w.Items[0].Get(handoff.Kind) == handoff.Again:
-	case f.Back == "" && len(work(own)) == 0 && (!f.NoChanges || f.Task == ""):
+	case f.Back == "" && len(nonMerges(own)) == 0 && (!f.NoChanges || f.Task == ""):
 		return nothingCommitted(tasks[0])
 	case f.Back != "" && f.Task != "" && len(tasks) > 1:
 		tasks = []string{f.Task}
@@ -194,7 +194,7 @@ func (d *Desk) passOn(w handoff.Work, f Finish, head string, own []git.Commit) e
 		}
 		// Rework with nothing added returns what came, and not the other tasks on HEAD.
 		commit := head
-		if f.Back != "" && len(work(own)) == 0 && !inPlan(w) {
+		if f.Back != "" && len(nonMerges(own)) == 0 && !inPlan(w) {
 			commit = past[handoff.Commit]
 		}
 		letters, err := d.address(f, task, past, commit)

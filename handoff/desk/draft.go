@@ -105,7 +105,7 @@ func (d *Desk) queueHandoff(path string, draft handoff.Draft) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if last := d.state.Sent; past != nil && len(work(own)) == 0 && last.Task == draft.Task && last.To == strings.Join(draft.To, ",") {
+	if last := d.state.Sent; past != nil && len(nonMerges(own)) == 0 && last.Task == draft.Task && last.To == strings.Join(draft.To, ",") {
 		return d.box().Path(handoff.Outbox, last.Name), nil
 	}
 

@@ -95,22 +95,6 @@ func (d *Desk) pruneMerged() error {
 	return err
 }
 
-// changedFiles lists what the senders of work changed, so that the agent need
-// not search for it.
-func (d *Desk) changedFiles(w handoff.Work) []string {
-	args := []string{"show", "--format=", "--name-only", "--no-renames", "--no-show-signature", "-z"}
-	n := len(args)
-	for _, it := range w.Items {
-		args = slices.Concat(args, it.List(handoff.Commits), it.List(handoff.Shared))
-	}
-	if len(args) == n {
-		return nil
-	}
-	files, _ := d.repo().Paths(append(args, "--")...) // a hint is not worth a failure
-	slices.Sort(files)
-	return slices.Compact(files)
-}
-
 // mergeFailure says who must act on a merge that did not go through, and that
 // the agent is then to run retry.
 func (d *Desk) mergeFailure(w handoff.Work, err error, retry string) error {

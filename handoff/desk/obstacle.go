@@ -42,3 +42,10 @@ func Lift(b handoff.Mailbox) error {
 	s.Stopped, s.Result = Obstacle{}, ""
 	return durable.WriteJSON(statePath(b), s)
 }
+
+// Obstacle is something that only the person can remove.
+type Obstacle struct {
+	Task   string `json:"task"`
+	Text   string `json:"text"`
+	Remedy string `json:"remedy"`
+}

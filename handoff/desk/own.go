@@ -38,14 +38,14 @@ func (d *Desk) own(tip string, w handoff.Work) ([]git.Commit, error) {
 	commits = slices.DeleteFunc(commits, func(c git.Commit) bool {
 		return strings.HasPrefix(c.Message, revertSubject) || !inPlan(w) && !d.signed(c) && d.signedByAnother(c)
 	})
-	if d.inMainCheckout() && (d.Bylined || slices.ContainsFunc(work(commits), d.signed)) {
+	if d.inMainCheckout() && (d.Bylined || slices.ContainsFunc(nonMerges(commits), d.signed)) {
 		commits = slices.DeleteFunc(commits, func(c git.Commit) bool { return !d.signed(c) })
 	}
 	return commits, err
 }
 
-// work leaves out the merges.
-func work(commits []git.Commit) []git.Commit {
+// nonMerges leaves out the merges.
+func nonMerges(commits []git.Commit) []git.Commit {
 	return slices.DeleteFunc(slices.Clone(commits), func(c git.Commit) bool { return c.Merge })
 }
 
@@ -61,9 +61,9 @@ func hashes(commits []git.Commit) []string {
 // opposed to the person who shares its checkout.
 func (d *Desk) committed(own []git.Commit) bool {
 	if d.inMainCheckout() && (d.Bylined || d.state.Mark == "") {
-		return slices.ContainsFunc(work(own), d.signed)
+		return slices.ContainsFunc(nonMerges(own), d.signed)
 	}
-	return len(work(own)) > 0
+	return len(nonMerges(own)) > 0
 }
 
 func (d *Desk) signed(c git.Commit) bool { return strings.Contains(c.Message, "\n"+Byline(d.Me.Name)) }

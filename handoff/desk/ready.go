@@ -79,7 +79,7 @@ func (d *Desk) ready(asBatch bool, may func(handoff.Item) bool) error {
 		return err
 	}
 	if d.showInFull(w); len(w.Items) > 0 {
-		d.brief(d.Err) // standard output keeps SwarmForge's form
+		d.pointToRules(d.Err) // standard output keeps SwarmForge's form
 	}
 	return nil
 }

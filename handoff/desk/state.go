@@ -1,18 +1,15 @@
 package desk
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"reflect"
 	"slices"
-	"time"
 
 	"swarmforge/handoff"
 	"swarmforge/internal/durable"
-	"swarmforge/internal/lock"
 )
 
 // state is what a role remembers between commands. Saving it is the commit
@@ -66,13 +63,6 @@ type sent struct {
 	Name   string `json:"name"`
 }
 
-// Obstacle is something that only the person can remove.
-type Obstacle struct {
-	Task   string `json:"task"`
-	Text   string `json:"text"`
-	Remedy string `json:"remedy"`
-}
-
 func statePath(b handoff.Mailbox) string { return b.Path(handoff.Desks, b.Role+".json") }
 func lockPath(b handoff.Mailbox) string  { return b.Path(handoff.Desks, b.Role+".lock") }
 
@@ -120,37 +110,6 @@ func (s *state) forget(it handoff.Item) {
 	s.Stuck = Obstacle{}
 	if it.IsWork() && it.Get(handoff.Task) == s.Stopped.Task {
 		s.Stopped = Obstacle{}
-	}
-}
-
-// Glance is what the daemon can tell of a desk without sitting at it.
-type Glance struct {
-	// Working is set while one of the role's commands runs.
-	Working bool
-	// Seen is when one last started or ended.
-	Seen      time.Time
-	Forwarded []string
-	Stuck     Obstacle
-	// Unfinished is set if a crash kept a handoff from the outbox.
-	Unfinished bool
-	// Result is set if a slow command's output waits to be read.
-	Result bool
-}
-
-// Look returns a Glance at the desk of a mailbox's role.
-func Look(b handoff.Mailbox) Glance {
-	info, err := os.Stat(lockPath(b))
-	if err != nil {
-		return Glance{}
-	}
-	working := lock.Held(lockPath(b))
-	s, _ := readState(b) // the role's own next command reports a damaged file
-	return Glance{
-		Working: working, Seen: info.ModTime(), Forwarded: s.Forwarded, Stuck: cmp.Or(s.Stuck, s.Stopped), Result: s.Result != "",
-		Unfinished: !working && slices.ContainsFunc(s.Staged, func(name string) bool {
-			_, err := os.Stat(b.Path(handoff.Staging, name))
-			return err == nil
-		}),
 	}
 }
 

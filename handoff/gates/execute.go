@@ -104,32 +104,3 @@ func sandboxCause(output string) string {
 	}
 	return ""
 }
-
-// capture keeps the start and the end of a stream, limit bytes in all.
-type capture struct {
-	limit      int
-	head, tail []byte
-	total      int
-}
-
-func (c *capture) Write(p []byte) (int, error) {
-	half := c.limit / 2
-	n := min(len(p), half-len(c.head))
-	c.head, c.tail, c.total = append(c.head, p[:n]...), append(c.tail, p[n:]...), c.total+len(p)
-	if len(c.tail) > c.limit {
-		c.tail = append(c.tail[:0], c.tail[len(c.tail)-half:]...)
-	}
-	return len(p), nil
-}
-
-// String cuts at line ends, so that no secret is left in a part too short to
-// be recognised and masked.
-func (c *capture) String() string {
-	if c.total <= c.limit {
-		return string(c.head) + string(c.tail)
-	}
-	head := string(c.head)
-	head = head[:strings.LastIndexByte(head, '\n')+1]
-	_, tail, _ := strings.Cut(string(c.tail[len(c.tail)-c.limit/2:]), "\n")
-	return fmt.Sprintf("%s[%d bytes left out]\n%s", head, c.total-len(head)-len(tail), tail)
-}

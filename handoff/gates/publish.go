@@ -5,10 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"swarmforge/handoff/gates/scan"
 	"swarmforge/internal/durable"
@@ -22,8 +20,6 @@ const (
 	maxListed   = 100
 	// maxReason bounds a finding's reason, in characters.
 	maxReason = 400
-	// tailLines is the length of a Result's Tail.
-	tailLines = 20
 	// minMasked is the length below which a part of a secret tells nothing.
 	minMasked = 6
 	// minCredential spares values such as "postgres", which are also plain words.
@@ -143,31 +139,4 @@ func (c *check) withholdPatch(r *Result, mask *strings.Replacer) error {
 	}
 	r.Findings[0].Fix = fmt.Sprintf("run `%s` on those files and commit", c.Settings.Fix)
 	return os.Remove(c.store.path(fixPatch))
-}
-
-var (
-	colour  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;]*[A-Za-z]`) })
-	trouble = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)^\W*(fail|error|panic|not ok|assert|traceback)|^\s*\S+\.\w+:\d+|\w(error|exception):|[✗✕✖●]`)
-	})
-)
-
-// gist returns the end of a command's output or, of a failed one, the lines
-// from the first that tells of trouble. Passing tests often follow those.
-func gist(output string, failed bool) string {
-	lines := strings.Split(colour().ReplaceAllString(output, ""), "\n")
-	lines = slices.DeleteFunc(lines, func(line string) bool {
-		return strings.TrimSpace(line) == "" || failed && (strings.HasPrefix(line, "ok  ") || strings.HasPrefix(line, "?   "))
-	})
-	from := max(0, len(lines)-tailLines)
-	if failed {
-		if first := slices.IndexFunc(lines, trouble().MatchString); first >= 0 {
-			from = first
-		}
-	}
-	lines = lines[from:min(len(lines), from+tailLines)]
-	for i, line := range lines {
-		lines[i] = text.Cut(strings.TrimRight(line, "\r"), 200)
-	}
-	return strings.Join(lines, "\n")
 }

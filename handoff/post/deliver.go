@@ -11,11 +11,8 @@ import (
 	"time"
 
 	"swarmforge/handoff"
-	"swarmforge/handoff/desk"
-	"swarmforge/handoff/ledger"
 	"swarmforge/internal/durable"
 	"swarmforge/internal/journal"
-	"swarmforge/internal/text"
 )
 
 const (
@@ -150,18 +147,6 @@ func (o *Office) dispose(l letter, inboxes map[*box]bool) handoff.Folder {
 	return handoff.Sent
 }
 
-// repeats reports whether the named mail may have left this outbox before. Of
-// one priority, new mail sorts after all that went before it.
-func (b *box) repeats(name string) bool {
-	priority, _, _ := strings.Cut(name, "_")
-	if name <= b.newest[priority] || len(priority) != 2 {
-		return true
-	}
-	first := b.newest[priority] == ""
-	b.newest[priority] = name
-	return first && !handoff.Stamp(b.Path(handoff.Outbox, name)).IsZero() // unless it is just written
-}
-
 // deliver puts a copy of a letter in one inbox, unless it has been there.
 func (o *Office) deliver(l letter, to *handoff.Member, again bool) error {
 	b, name := o.byRole[to.Name], copyName(l, to)
@@ -187,36 +172,4 @@ func (o *Office) deliver(l letter, to *handoff.Member, again bool) error {
 	}
 	o.record(to, name, l.Message, l.Name())
 	return nil
-}
-
-// record journals mail's arrival, unless the ledger knows of it.
-func (o *Office) record(to *handoff.Member, name string, m *handoff.Message, sentAs string) {
-	if o.Book.Role(to.Name).Mail[name] != nil {
-		return
-	}
-	d := details(m)
-	if o.Book.Held[sentAs] != nil {
-		d.Hold = sentAs
-	}
-	e := event(journal.Delivered, m).With(d)
-	e.Role, e.ID = to.Name, name
-	o.Book.Add(e)
-	o.checkBranch(to, name, m, desk.Astray(to))
-}
-
-// event describes a message for the journal.
-func event(typ journal.Type, m *handoff.Message) journal.Event {
-	e := journal.Event{Type: typ, From: m.Get(handoff.From), Task: m.Get(handoff.Task), Kind: ledger.KindOf(m), Text: text.Cut(m.Remark(), 2000)}
-	if m.IsGit() {
-		e.Commit, e.Commits = m.Get(handoff.Commit), m.List(handoff.Commits)
-	}
-	return e.With(details(m))
-}
-
-func details(m *handoff.Message) ledger.Details {
-	d := ledger.Details{Quiet: !m.Wakes()}
-	if m.IsGit() {
-		d.Origin, d.Shared = m.TaskOrigin(), m.List(handoff.Shared)
-	}
-	return d
 }

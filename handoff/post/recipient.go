@@ -1,10 +1,8 @@
 package post
 
 import (
-	"os"
 	"slices"
 	"strings"
-	"time"
 
 	"swarmforge/handoff"
 )
@@ -70,63 +68,4 @@ func copyName(l letter, to *handoff.Member) string {
 		return l.Name()
 	}
 	return strings.TrimSuffix(l.Name(), handoff.Ext) + "_for_" + to.Name + handoff.Ext
-}
-
-// has reports whether a member's inbox has, or has had, the named mail. Only a
-// second try can find it there. Mail moves from new to in process to completed,
-// so looking in that order cannot miss it.
-func (o *Office) has(m *handoff.Member, name string, again bool) bool {
-	if !again && !o.recovering {
-		return false
-	}
-	b := o.byRole[m.Name]
-	if exists(b.Path(handoff.New, name)) || exists(b.Path(handoff.InProcess, name)) {
-		return true
-	}
-	_, batches, _ := handoff.List(b.Path(handoff.InProcess))
-	for _, batch := range batches {
-		if exists(b.Path(handoff.InProcess, batch, name)) {
-			return true
-		}
-	}
-	if exists(b.Path(handoff.Completed, name)) {
-		return true
-	}
-	return o.inFinishedBatch(b, name)
-}
-
-// inFinishedBatch reads each completed batch once, however often it is asked.
-func (o *Office) inFinishedBatch(b *box, name string) bool {
-	if o.finished == nil {
-		o.finished = map[*box]*history{}
-	}
-	h := o.finished[b]
-	if h == nil {
-		h = &history{names: map[string]bool{}}
-		o.finished[b] = h
-	}
-	if stamp := handoff.Stamp(b.Path(handoff.Completed)); stamp.IsZero() || !stamp.Equal(h.stamp) {
-		h.stamp = stamp
-		_, batches, _ := handoff.List(b.Path(handoff.Completed))
-		for _, batch := range batches {
-			if !h.names[batch] {
-				names, _, _ := handoff.List(b.Path(handoff.Completed, batch))
-				for _, n := range append(names, batch) {
-					h.names[n] = true
-				}
-			}
-		}
-	}
-	return h.names[name]
-}
-
-// history is the names of a mailbox's completed batches and of their items.
-type history struct {
-	stamp time.Time
-	names map[string]bool
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }

@@ -112,3 +112,6 @@ func (o *Office) flagStranded() {
 	}
 	o.Book.SetAttention("stranded/", list...)
 }
+
+// Troubled reports whether a delivery has failed, and waits for a Rescan.
+func (o *Office) Troubled() bool { return len(o.troubled) > 0 }

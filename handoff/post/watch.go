@@ -98,7 +98,7 @@ func (o *Office) Rescan() {
 	for _, b := range o.boxes {
 		var stamps []time.Time
 		for _, f := range []handoff.Folder{handoff.Outbox, handoff.Requests, handoff.New, handoff.InProcess, handoff.Failed, handoff.Held} {
-			stamps = append(stamps, handoff.Stamp(b.Path(f)))
+			stamps = append(stamps, handoff.SettledAt(b.Path(f)))
 		}
 		if slices.ContainsFunc(stamps, time.Time.IsZero) || !slices.EqualFunc(stamps, b.stamps, time.Time.Equal) {
 			b.stamps, b.outgoing, b.inside = stamps, true, true

@@ -34,7 +34,7 @@ func readCounts(p project.Project) *counts {
 
 // of returns the count that is kept under key for dir, or makes it anew.
 func (c *counts) of(key, dir string, recount func() (int, error)) (int, error) {
-	stamp := handoff.Stamp(dir)
+	stamp := handoff.SettledAt(dir)
 	c.mu.Lock()
 	old := c.known[key]
 	c.mu.Unlock()

@@ -1,0 +1,63 @@
+package post
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"swarmforge/handoff"
+	"swarmforge/internal/durable"
+	"swarmforge/internal/git"
+	"swarmforge/internal/journal"
+	"swarmforge/internal/text"
+)
+
+// Cancel ends a task. Each role's desk obeys the order that this leaves, by
+// dropping the task's mail and reverting its commits.
+func (o *Office) Cancel(task string) (string, error) {
+	t := o.Book.Tasks[task]
+	if t == nil || t.Landed {
+		return "", o.unknownTask(task)
+	}
+	// Under its own name, so that a new task of this name does not move it.
+	ref := "refs/swarm/cancelled/" + git.RefPart(task) + "/" + git.Short(t.Commit)
+	if err := (git.Repo{Dir: o.Team.Project.Root}).SetRef(ref, t.Commit); err != nil && len(t.Commits) > 0 {
+		return "", err
+	}
+	for name, h := range o.Book.Held {
+		if h.Task == task {
+			o.drop(name, "cancelled")
+		}
+	}
+	o.Book.Add(journal.Event{Type: journal.Cancelled, Task: task, Commit: t.Commit, Text: ref})
+	o.reconsider = true
+	err := o.Book.Commit()
+	for _, m := range o.Team.Members {
+		err = errors.Join(err, o.withdraw(m, task))
+	}
+	said := fmt.Sprintf("Cancelled %s. Its commits are kept on %s, and reverted wherever they were carried.", task, ref)
+	if len(t.Shared) > 0 {
+		said += "\nThese were made for other tasks too, so they stay and land with those: " + text.List(t.Shared, 10)
+	}
+	return said, err
+}
+
+// withdraw takes a task's waiting mail from a member, and tells one who holds it.
+func (o *Office) withdraw(m *handoff.Member, task string) error {
+	b, holds := o.byRole[m.Name], false
+	for name, it := range o.Book.Role(m.Name).Mail {
+		if it.Task != task || it.Kind == handoff.Note || it.Kind == handoff.Consult || it.Kind == handoff.Aside {
+			continue
+		}
+		b.inside = true
+		if err := durable.Move(b.Path(handoff.New, name), b.Path(handoff.Completed, name)); errors.Is(err, fs.ErrNotExist) {
+			holds = true
+		} else if err != nil {
+			return err
+		}
+	}
+	if !holds {
+		return nil
+	}
+	return o.Send(handoff.NewAside(handoff.Person, m.Name, task+" is cancelled."))
+}

@@ -1,0 +1,84 @@
+package post
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"swarmforge/handoff"
+	"swarmforge/handoff/ledger"
+	"swarmforge/internal/git"
+)
+
+// carriesRework holds a finished task that would land another's rejected work.
+func (o *Office) carriesRework(m *handoff.Message) *Hold {
+	if !m.MergeOnly() || m.Get(handoff.Kind) == handoff.Copy || m.InPlan() {
+		return nil
+	}
+	task := m.Get(handoff.Task)
+	if role := o.otherFork(m); role != "" {
+		return &Hold{Why: HoldCarried, Text: fmt.Sprintf("%s lands when %s has finished it too", task, role)}
+	}
+	if blockers := o.blockers(m.Get(handoff.Commit), map[string]bool{task: true}); len(blockers) > 0 {
+		return &Hold{Why: HoldCarried, Text: fmt.Sprintf("%s lands after %s, whose commits it carries", task, strings.Join(blockers, ", "))}
+	}
+	return nil
+}
+
+// otherFork returns a role that works on m's task and that m has not come through.
+func (o *Office) otherFork(m *handoff.Message) string {
+	if t := o.Book.Tasks[m.Get(handoff.Task)]; t == nil || m.Get(handoff.Kind) != handoff.Final {
+		return ""
+	}
+	for _, member := range o.Team.Members {
+		if slices.Contains(m.List(handoff.Trail), member.Name) {
+			continue
+		}
+		for _, mail := range o.Book.Role(member.Name).Mail {
+			if mail.Task == m.Get(handoff.Task) && ledger.IsWork(mail.Kind) {
+				return member.Name
+			}
+		}
+	}
+	return ""
+}
+
+// wouldLeak reports whether a letter is a copy that would bring held or returned
+// work into the main checkout. Such a copy is not sent: the work comes when it lands.
+func (o *Office) wouldLeak(l letter, to *handoff.Member) bool {
+	if l.Get(handoff.Kind) != handoff.Copy || !to.InRoot() {
+		return false
+	}
+	from, err := o.Team.Member(l.Get(handoff.From))
+	return err == nil && from.Approve || len(o.blockers(l.Get(handoff.Commit), map[string]bool{l.Get(handoff.Task): true})) > 0
+}
+
+// blockers returns the held or reworked tasks whose commits a commit carries.
+// Finished tasks that wait only for each other may all land.
+func (o *Office) blockers(commit string, landing map[string]bool) []string {
+	holds := map[string]*ledger.Hold{}
+	for _, h := range o.Book.Held {
+		if h.Commit != "" {
+			holds[h.Task] = h
+		}
+	}
+	var names []string
+	for name, t := range o.Book.Tasks {
+		h := holds[name]
+		if landing[name] || !t.Rework && h == nil {
+			continue
+		}
+		carried, err := git.Repo{Dir: o.Team.Project.Root}.Contained(slices.Concat(t.Commits, t.Shared), commit)
+		if err == nil && len(carried) == 0 {
+			continue
+		}
+		if h != nil && h.Why == HoldCarried {
+			if landing[name] = true; len(o.blockers(h.Commit, landing)) == 0 {
+				continue
+			}
+		}
+		names = append(names, name)
+	}
+	slices.Sort(names)
+	return names
+}
