@@ -16,11 +16,12 @@ func init() {
 
 // planOf returns a plan of n tasks. With chained, each but every tenth comes
 // after the one before it.
-func planOf(n int, chained bool) string {
+func planOf(name string, n int, chained bool) string {
 	var b strings.Builder
-	b.WriteString("name = \"bench\"\ngoal = \"Write files\"\n")
+	fmt.Fprintf(&b, "name = %q\ngoal = \"Write files\"\n", name)
 	for i := range n {
-		fmt.Fprintf(&b, "[[task]]\nid = \"t%d\"\nchange = \"The file t%[1]d.txt exists\"\nfiles = [\"t%[1]d.txt\", \"pkg/t%[1]d/*.go\"]\ndone_when = \"test -f t%[1]d.txt\"\n", i)
+		file := fmt.Sprintf("%s-t%d.txt", name, i)
+		fmt.Fprintf(&b, "[[task]]\nid = \"t%d\"\nchange = \"The file %s exists\"\nfiles = [%[2]q, \"pkg/t%[1]d/*.go\"]\ndone_when = \"test -f %[2]s\"\n", i, file)
 		if chained && i%10 != 0 {
 			fmt.Fprintf(&b, "after = [\"t%d\"]\n", i-1)
 		}
@@ -29,7 +30,7 @@ func planOf(n int, chained bool) string {
 }
 
 func planCheck(b *bench) error {
-	if err := errors.Join(b.Write("swarmforge.conf", roles(2, "standin")), b.Write("plan.toml", planOf(1000, true)), b.Init()); err != nil {
+	if err := errors.Join(b.Write("swarmforge.conf", roles(2, "standin")), b.Write("plan.toml", planOf("bench", 1000, true)), b.Init()); err != nil {
 		return err
 	}
 	took, err := timed(9, b.direct("swarm", "plan", "check", "plan.toml").Run)
@@ -47,7 +48,7 @@ const taskSeconds = 5
 var planWorker = fmt.Sprintf(`said=$(swarm next)
 while task=$(echo "$said" | sed -n 's|^TASK_NAME: bench/||p') && [ -n "$task" ]; do
 	sleep %d
-	echo "$task" >"$task.txt" && git add . && git commit -qm "Write $task"
+	echo "$task" >"bench-$task.txt" && git add . && git commit -qm "Write $task"
 	said=$(swarm done)
 done
 `, taskSeconds)
@@ -68,7 +69,7 @@ func planWorkers(b *bench) error {
 
 // runPlan returns the time from a plan's start to its last landing.
 func runPlan(b *bench, workers int) (time.Duration, error) {
-	if err := errors.Join(b.Write("../work.sh", planWorker), b.Write("../plan.toml", planOf(32, false))); err != nil {
+	if err := errors.Join(b.Write("../work.sh", planWorker), b.Write("../plan.toml", planOf("bench", 32, false))); err != nil {
 		return 0, err
 	}
 	conf := fmt.Sprintf("window lead standin master\nwindow worker standin worker %s/work.sh\n", b.Work)
