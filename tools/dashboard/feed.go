@@ -41,6 +41,9 @@ type feed struct {
 	ledger *ledger.Ledger
 	now    func() time.Time
 	seen   version
+	// runs are the plans as of the version runsOf, which is 0 if they are to be read.
+	runs   []*plan.Run
+	runsOf int64
 }
 
 // version differs whenever a snapshot would.
@@ -76,11 +79,26 @@ func (f *feed) version() version {
 }
 
 func (f *feed) snapshot() *snapshot {
-	plans, err := plan.Views(f.team.Project, f.ledger, f.now())
+	plans, err := f.plans()
 	return &snapshot{
 		Status: status.Of(f.team, f.ledger, f.now()), team: f.team, questions: slices.Clone(f.ledger.Questions),
 		plans: slices.DeleteFunc(plans, func(v plan.View) bool { return !v.Open }), err: err,
 	}
+}
+
+// plans reads the plans' files only if they have changed.
+func (f *feed) plans() (_ []plan.View, err error) {
+	if f.runsOf == 0 || f.runsOf != f.seen.plans {
+		// File times are coarse, so a recent one may come to stand for a later change too.
+		settled := time.Since(time.Unix(0, f.seen.plans)) > burst
+		f.runsOf = 0
+		if f.runs, err = plan.Current(f.team.Project); err != nil {
+			return nil, err
+		} else if settled {
+			f.runsOf = f.seen.plans
+		}
+	}
+	return plan.ViewsOf(f.team.Project, f.runs, f.ledger, f.now())
 }
 
 // run shows a new snapshot after each change.

@@ -60,6 +60,7 @@ func (p *Plan) check(config *constitution.Config, errorf func(tomlfile.Key, stri
 			c.after(i)
 		}
 		c.cycles()
+		c.pauses()
 	}
 	if len(c.problems) > 0 {
 		return refusal.Errorf("%w", errors.Join(c.problems...))
@@ -102,8 +103,12 @@ func (c *checker) head() {
 	} else if len(c.Tasks) > MaxTasks {
 		c.fail(nil, "the plan has %d tasks; split it into plans of at most %d", len(c.Tasks), MaxTasks)
 	}
+}
+
+func (c *checker) pauses() {
+	phases := c.Phases()
 	for _, phase := range c.PauseAfter {
-		if !c.full() && !slices.ContainsFunc(c.Tasks, func(t Task) bool { return cmp.Or(t.Phase, 1) == phase }) {
+		if _, known := slices.BinarySearch(phases, phase); !known {
 			c.fail(tomlfile.Key{"pause_after"}, "pause_after names phase %d, which has no task; remove it", phase)
 		}
 	}
@@ -154,8 +159,8 @@ func CheckFiles(rules []string) error {
 		_, malformed := path.Match(rule, "")
 		_, escaped, _ := strings.Cut(rule, `\`)
 		switch {
-		case len(rule) > MaxRule || strings.Count(rule, "**") > 3:
-			return fmt.Errorf("has the file rule %.40q; keep it to %d bytes and three **", rule, MaxRule)
+		case len(rule) > MaxRule:
+			return fmt.Errorf("has the file rule %.40q; keep it to %d bytes", rule, MaxRule)
 		case escaped != "" && !strings.ContainsAny(escaped[:1], `[]?#! `), text.Plain(rule) != rule, strings.ContainsAny(rule, "\t\n"):
 			return fmt.Errorf("has the file rule %.60q; separate folders with /, also on Windows", rule)
 		case malformed != nil:

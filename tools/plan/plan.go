@@ -68,6 +68,12 @@ func (b Budget) String() string {
 // TaskName returns the name under which a task travels through the swarm.
 func (p *Plan) TaskName(id string) string { return p.Name + "/" + id }
 
+// SplitName returns the plan and the id in the name of a plan's task.
+func SplitName(task string) (plan, id string) {
+	plan, id, _ = strings.Cut(task, "/")
+	return plan, id
+}
+
 // Task returns the task with that id, or nil.
 func (p *Plan) Task(id string) *Task {
 	if i := slices.IndexFunc(p.Tasks, func(t Task) bool { return t.ID == id }); i >= 0 {
@@ -76,11 +82,21 @@ func (p *Plan) Task(id string) *Task {
 	return nil
 }
 
+// Rules returns the file rules of all its tasks.
+func (p *Plan) Rules() (rules []string) {
+	for _, t := range p.Tasks {
+		rules = append(rules, t.Files...)
+	}
+	return rules
+}
+
 // Phases returns the numbers of the plan's phases, in order.
 func (p *Plan) Phases() []int {
-	phases := make([]int, len(p.Tasks))
+	var phases []int
 	for i, t := range p.Tasks {
-		phases[i] = t.Phase
+		if i == 0 || t.Phase != p.Tasks[i-1].Phase {
+			phases = append(phases, t.Phase)
+		}
 	}
 	slices.Sort(phases)
 	return slices.Compact(phases)

@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -11,6 +13,8 @@ import (
 
 	"swarmforge/constitution"
 	"swarmforge/internal/pathrule"
+	"swarmforge/internal/refusal"
+	"swarmforge/internal/text"
 	"swarmforge/tools/plan/claim"
 )
 
@@ -68,6 +72,7 @@ func TestReview(t *testing.T) {
 		"a both lists and rules out a.c": source("files = ['a.c']\ncontext = 'Do not touch a.c.'"),
 		"a has a done_when that cannot":  source("done_when = 'true'"),
 		"b shares /a/x with a":           source("", "files = ['/a/x']"),
+		"Start it with /":                source("files = ['auth/']", "files = ['billing/']"),
 	} {
 		p, err := Parse("p.toml", src, team)
 		if err != nil {
@@ -93,11 +98,34 @@ func TestAnEditSparesWhatHasStarted(t *testing.T) {
 	}
 }
 
+// A plan is refused with a cause, or else it can run to its end, and is the same
+// plan after the journey to the daemon.
 func FuzzParse(f *testing.F) {
 	f.Add(source("after = ['b']\nbudget = { minutes = 3 }", "files = ['**/[a-c]*.go', 'x/']"))
-	f.Fuzz(func(_ *testing.T, src string) {
-		if p, err := Parse("p.toml", src, team); err == nil {
-			p.Review(nil)
+	f.Add("pause_after = [1]\n" + source("context = 'Do not touch a.c'\nto = 'Coder-1'", "phase = 2\nfiles = ['x\\[1].go', '!y']"))
+	f.Fuzz(func(t *testing.T, src string) {
+		p, err := Parse("p.toml", src, team)
+		if err != nil {
+			if !refusal.Is(err) || !strings.HasPrefix(err.Error(), "p.toml") {
+				t.Fatalf("the error is %q", err)
+			}
+			return
+		}
+		r := &Run{Progress: Progress{Records: map[string]*Record{}}}
+		data, _ := json.Marshal(p)
+		if err := errors.Join(json.Unmarshal(data, &r.Plan), r.Plan.Check(team)); err != nil || r.Plan.Digest() != p.Digest() {
+			t.Fatalf("%s comes back as %+v, %v", data, r.Plan, err)
+		}
+		var shown strings.Builder
+		if _ = p.Review(nil).Print(&shown); shown.String() != text.Plain(shown.String()) {
+			t.Fatalf("the review is %q", shown.String())
+		}
+		for s := NewSchedule(r); r.Stage() != Finished; {
+			starts := s.Next([]Worker{{"coder-1", "coder"}, {"coder-2", "coder"}, {"docs", "docs"}}, nil)
+			if len(starts) == 0 {
+				t.Fatalf("it stalls after %d tasks", len(r.Records))
+			}
+			r.Records[starts[0].Task.ID] = &Record{State: Landed}
 		}
 	})
 }
@@ -107,9 +135,9 @@ func FuzzParse(f *testing.F) {
 func TestSchedule(t *testing.T) {
 	files := []string{"a/x.go", "a/y.go", "a/b/x.go", "b/x.md", "b/z.go", "x.md", "c"}
 	rules := rapid.SampledFrom(append([]string{"a/", "/b/", "b", "*.md", "x.go", "a/*.go", "a/**", "**/z*"}, files...))
-	tree := claim.NewTree(func() []string { return append([]string{"a", "a/b", "b"}, files...) })
+	sites := claim.Sites{"a": {"a/"}, "b": {"a/b/", "b/"}, "c": {"c"}, "x.go": {"a/x.go", "a/b/x.go"}, "x.md": {"b/x.md", "x.md"}}
 	rapid.Check(t, func(t *rapid.T) {
-		r := &Run{Charter{Plan: Plan{Name: "p", Goal: "g"}}, Progress{Records: map[string]*Record{}}}
+		r := &Run{Charter{Plan: Plan{Name: "p", Goal: "g"}}, Progress{Records: map[string]*Record{}, Sites: sites}}
 		for i := range rapid.IntRange(1, 20).Draw(t, "tasks") {
 			task := Task{ID: fmt.Sprint("t", i), Change: "c", DoneWhen: "d", Files: rapid.SliceOfN(rules, 1, 2).Draw(t, "files"), Phase: rapid.IntRange(1, 2).Draw(t, "phase")}
 			for _, earlier := range r.Plan.Tasks {
@@ -127,7 +155,7 @@ func TestSchedule(t *testing.T) {
 		for i := range rapid.IntRange(1, 6).Draw(t, "workers") {
 			idle = append(idle, Worker{fmt.Sprint("coder-", i), "coder"})
 		}
-		s, running := NewSchedule(r, tree), []Start(nil)
+		s, running := NewSchedule(r), []Start(nil)
 		for {
 			for _, start := range s.Next(idle, s.Holds()) {
 				checkStart(t, r, start, running, files)

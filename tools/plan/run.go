@@ -3,6 +3,8 @@ package plan
 import (
 	"slices"
 	"time"
+
+	"swarmforge/tools/plan/claim"
 )
 
 // Run is a plan that was started, and how far it has come.
@@ -71,6 +73,8 @@ type Progress struct {
 	Pause  int   `json:"pause,omitempty"`
 	// Ended is when the last task landed.
 	Ended time.Time `json:"ended,omitzero"`
+	// Sites are those of the tasks' rules on the plan's branch.
+	Sites claim.Sites `json:"sites,omitempty"`
 }
 
 // State is where a task stands.

@@ -9,16 +9,18 @@ import (
 // Schedule decides which tasks of a plan start.
 type Schedule struct {
 	run    *Run
-	claims []claim.Claim
+	claims []claim.Claim // each is compiled when it is first needed
 }
 
-// NewSchedule returns the schedule of a run. It lasts until the plan is edited.
-func NewSchedule(r *Run, tree *claim.Tree) Schedule {
-	s := Schedule{r, make([]claim.Claim, len(r.Plan.Tasks))}
-	for i, t := range r.Plan.Tasks {
-		s.claims[i] = claim.New(tree, t.Files...)
+// NewSchedule returns the schedule of a run. It lasts until the run's tasks or
+// sites change.
+func NewSchedule(r *Run) Schedule { return Schedule{r, make([]claim.Claim, len(r.Plan.Tasks))} }
+
+func (s Schedule) claim(i int) claim.Claim {
+	if s.claims[i] == nil {
+		s.claims[i] = claim.New(s.run.Sites, s.run.Plan.Tasks[i].Files...)
 	}
-	return s
+	return s.claims[i]
 }
 
 // Hold is files that are not free.
@@ -32,7 +34,7 @@ func (s Schedule) Holds() []Hold {
 	var holds []Hold
 	for i, t := range s.run.Plan.Tasks {
 		if s.run.State(t.ID) == Running {
-			holds = append(holds, Hold{s.run.Plan.TaskName(t.ID), s.claims[i]})
+			holds = append(holds, Hold{s.run.Plan.TaskName(t.ID), s.claim(i)})
 		}
 	}
 	return holds
@@ -62,11 +64,11 @@ func (s Schedule) Next(idle []Worker, holds []Hold) []Start {
 			continue
 		}
 		w := slices.IndexFunc(idle, func(w Worker) bool { return w.Name == t.To || w.Pool == t.To })
-		if w < 0 || Holder(holds, s.claims[i]) != "" {
+		if w < 0 || Holder(holds, s.claim(i)) != "" {
 			continue
 		}
 		starts = append(starts, Start{t, idle[w].Name})
-		idle, holds = slices.Delete(idle, w, w+1), append(holds, Hold{t.ID, s.claims[i]})
+		idle, holds = slices.Delete(idle, w, w+1), append(holds, Hold{t.ID, s.claim(i)})
 	}
 	return starts
 }

@@ -5,8 +5,6 @@ import (
 	"io/fs"
 	"os"
 	"slices"
-	"strings"
-	"time"
 
 	"swarmforge/handoff"
 	"swarmforge/internal/durable"
@@ -19,19 +17,35 @@ import (
 const (
 	CharterFile  = "charter.json"
 	ProgressFile = "progress.json"
+	// ClosedFile is empty. It spares readers the charter of a plan that is over.
+	ClosedFile = "closed"
 )
 
 // Path returns a file of the named plan's run.
 func Path(p project.Project, name, file string) string { return p.State(handoff.PlansDir, name, file) }
 
 // Runs returns the project's plans, oldest first.
-func Runs(p project.Project) ([]*Run, error) {
+func Runs(p project.Project) ([]*Run, error) { return load(p, func(string) bool { return true }) }
+
+// Current returns those without a ClosedFile, which are all that are open, and any
+// whose closing a crash cut short.
+func Current(p project.Project) ([]*Run, error) {
+	return load(p, func(name string) bool {
+		_, err := os.Stat(Path(p, name, ClosedFile))
+		return err != nil
+	})
+}
+
+func load(p project.Project, wanted func(name string) bool) ([]*Run, error) {
 	entries, err := os.ReadDir(p.State(handoff.PlansDir))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
 	var runs []*Run
 	for _, e := range entries {
+		if !wanted(e.Name()) {
+			continue
+		}
 		if r, failure := Load(p, e.Name()); r != nil {
 			runs = append(runs, r)
 		} else {
@@ -88,29 +102,4 @@ func Pick(runs []*Run, name string) (*Run, error) {
 		return runs[i], nil
 	}
 	return nil, refusal.Errorf("no plan is named %.40q%s", name, text.Suggest(name, all))
-}
-
-// Reservation is files that a role took beyond those of a brief.
-type Reservation struct {
-	// Holder is the plan's task that the role had in process, or else the role.
-	Holder  string    `json:"holder"`
-	Rule    string    `json:"rule"`
-	Shared  bool      `json:"shared,omitempty"`
-	Expires time.Time `json:"expires"`
-}
-
-// ReservationsPath returns the file in which the daemon keeps the reservations.
-func ReservationsPath(p project.Project) string { return p.State("reservations.json") }
-
-// Reservations returns those that have not expired.
-func Reservations(p project.Project, now time.Time) ([]Reservation, error) {
-	var all []Reservation
-	err := unlessMissing(durable.ReadJSON(ReservationsPath(p), &all))
-	return slices.DeleteFunc(all, func(r Reservation) bool { return !r.Expires.After(now) }), err
-}
-
-// SplitName returns the plan and the id in the name of a plan's task.
-func SplitName(task string) (plan, id string) {
-	plan, id, _ = strings.Cut(task, "/")
-	return plan, id
 }

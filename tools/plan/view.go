@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -45,8 +46,16 @@ type Item struct {
 // Views returns each of the project's plans, oldest first. It runs no program.
 func Views(p project.Project, l *ledger.Ledger, now time.Time) ([]View, error) {
 	runs, err := Runs(p)
-	if err != nil || len(runs) == 0 {
+	if err != nil {
 		return nil, err
+	}
+	return ViewsOf(p, runs, l, now)
+}
+
+// ViewsOf is Views for runs that have been read, among which are all open ones.
+func ViewsOf(p project.Project, runs []*Run, l *ledger.Ledger, now time.Time) ([]View, error) {
+	if len(runs) == 0 {
+		return nil, nil
 	}
 	reserved, err := Reservations(p, now)
 	views := make([]View, len(runs))
@@ -57,16 +66,16 @@ func Views(p project.Project, l *ledger.Ledger, now time.Time) ([]View, error) {
 	return views, err
 }
 
-// Holds returns the files that are not free, as far as rules alone tell.
+// Holds returns the files that are not free.
 func Holds(runs []*Run, reserved []Reservation) []Hold {
 	var holds []Hold
 	for _, r := range runs {
 		if r.Closed == "" {
-			holds = append(holds, NewSchedule(r, nil).Holds()...)
+			holds = append(holds, NewSchedule(r).Holds()...)
 		}
 	}
 	for _, r := range reserved {
-		holds = append(holds, Hold{r.Holder, claim.New(nil, r.Rule)})
+		holds = append(holds, r.Hold())
 	}
 	return holds
 }
@@ -102,7 +111,7 @@ func (r *Run) View(l *ledger.Ledger, holds []Hold) View {
 		case t.Phase != phase && phase != 0:
 			it.Blockers = []string{fmt.Sprint("phase ", phase)}
 		case v.Stage == Underway:
-			if holder := Holder(holds, claim.New(nil, t.Files...)); holder != "" {
+			if holder := Holder(holds, claim.New(r.Sites, t.Files...)); holder != "" {
 				it.Blockers = []string{"the files of " + holder}
 			}
 		}
@@ -146,6 +155,7 @@ func (r *Run) Blocked() map[string]string {
 			}
 		}
 	}
+	barred := math.MaxInt // the phases after this one are blocked already
 	for _, failed := range r.Plan.Tasks {
 		if r.State(failed.ID) != Failed {
 			continue
@@ -153,8 +163,12 @@ func (r *Run) Blocked() map[string]string {
 		for _, id := range followers[failed.ID] {
 			block(id, failed.ID)
 		}
+		if failed.Phase >= barred {
+			continue
+		}
+		barred = failed.Phase
 		for _, t := range r.Plan.Tasks {
-			if t.Phase > failed.Phase {
+			if t.Phase > barred {
 				block(t.ID, failed.ID)
 			}
 		}

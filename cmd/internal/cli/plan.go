@@ -107,7 +107,7 @@ func (a *app) readPlan(path string) (*plan.Plan, plan.Review, error) {
 	if err != nil {
 		return nil, plan.Review{}, err
 	}
-	return p, p.Review(claim.TreeAt(git.Repo{Dir: home.Root}, "HEAD")), nil
+	return p, p.Review(claim.Survey(git.Repo{Dir: home.Root}, "HEAD", p.Rules())), nil
 }
 
 // planningConfig returns the roles that would run a plan: those that the swarm
@@ -159,8 +159,12 @@ func (a *app) pickPlan(name string) (*plan.Run, plan.View, error) {
 	if err != nil {
 		return nil, plan.View{}, err
 	}
-	runs, damage := plan.Runs(p)
+	runs, damage := plan.Current(p)
 	r, err := plan.Pick(runs, name)
+	if err != nil {
+		runs, damage = plan.Runs(p)
+		r, err = plan.Pick(runs, name)
+	}
 	if err != nil {
 		return nil, plan.View{}, errors.Join(damage, err)
 	}
@@ -176,7 +180,7 @@ func (a *app) pickPlan(name string) (*plan.Run, plan.View, error) {
 func (a *app) plans(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
 	var names []string
 	if p, err := a.project(); err == nil && len(args) == 0 {
-		runs, _ := plan.Runs(p) // those that can be read will do
+		runs, _ := plan.Current(p) // those that can be read will do
 		for _, r := range slices.DeleteFunc(runs, func(r *plan.Run) bool { return r.Closed != "" }) {
 			names = append(names, r.Plan.Name)
 		}

@@ -7,8 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"swarmforge/internal/git"
 	"swarmforge/internal/text"
 	"swarmforge/tools/plan"
+	"swarmforge/tools/plan/claim"
 	"swarmforge/tools/plan/conduct"
 )
 
@@ -32,6 +34,7 @@ func reserveCommand(a *app) *cobra.Command {
 		if w.Rules = args; len(args) == 0 {
 			return list(c, args)
 		}
+		w.Sites = claim.Survey(git.Repo{Dir: a.dir}, "HEAD", args)
 		return a.tell(conduct.OpReserve, w)
 	}
 	c.Flags().BoolVar(&w.Shared, "shared", false, "let others hold them shared too")

@@ -1,6 +1,7 @@
 package claim
 
 import (
+	"fmt"
 	"path"
 	"strings"
 	"testing"
@@ -10,33 +11,34 @@ import (
 	"swarmforge/internal/pathrule"
 )
 
-func treeOf(files ...string) *Tree {
-	return NewTree(func() (paths []string) {
-		for _, p := range files {
-			for ; p != "."; p = path.Dir(p) {
-				paths = append(paths, p)
-			}
-		}
-		return paths
-	})
+// among compiles a rule for a repository of these files.
+func among(files []string, rule string) Claim {
+	sites := Sites{}
+	watch([]string{rule}).note(sites, files)
+	return New(sites.Of(rule), rule)
 }
 
 func TestOverlap(t *testing.T) {
-	tree := treeOf("docs/README.md", "auth/hash.go", "web/auth/form.ts")
+	files := []string{"docs/README.md", "auth/hash.go", "web/auth/form.ts", "billing/tax.go", "go.mod", "Makefile", "etc/conf.d/a"}
+	for i := range maxSites + 2 {
+		files = append(files, fmt.Sprintf("ui/%02d/index.ts", i))
+	}
 	for want, pairs := range map[bool][]string{
 		true: {
 			"a.go a.go", "./a.go /A.go", "auth/ auth/hash.go", "auth/** auth/x/y", "auth/hash* auth/*_test.go", "new.go pkg/new.go",
 			"*.go fresh/", "src/**/*.go src/new/", "README.md docs/", "auth/ web/", "** a", "/ a", "a/[bc].go a/b*", "v1.2 v1.2/x",
+			"notes.md docs/", "notes.md /src/new", "tests/ billing/", "test_*.py /api/", "hash* login*", "*.conf /etc/conf.d", "index.ts /ui/33/",
 		},
 		false: {
 			"a.go b.go", "auth/ billing/", "auth/hash* auth/login*", "*.go *.md", "*.md auth/hash.go", "README.md auth/",
-			"/auth/ web/", "a/*.go b/*.go", "hash* login*", "!a a", "a/?.go a/bb*.go", "src/**/*.go /lib/",
+			"/auth/ web/", "a/*.go b/*.go", "/hash* /login*", "!a a", "a/?.go a/bb*.go", "src/**/*.go /lib/",
+			"go.mod /fresh/", "Makefile notes.md", "/notes.md docs/", "/tests/ /api/",
 		},
 	} {
 		for _, pair := range pairs {
 			a, b, _ := strings.Cut(pair, " ")
-			_, ab := New(tree, a).Overlap(New(tree, b))
-			_, ba := New(tree, b).Overlap(New(tree, a))
+			_, ab := among(files, a).Overlap(among(files, b))
+			_, ba := among(files, b).Overlap(among(files, a))
 			if ab != want || ba != want {
 				t.Errorf("%s: %v and %v, want %v", pair, ab, ba, want)
 			}
@@ -55,7 +57,10 @@ func TestRulesThatCoverOneFileOverlap(t *testing.T) {
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		file := files.Draw(t, "file")
-		tree := treeOf(file)
+		existing := []string{file}
+		if !strings.Contains(path.Dir(file), ".go") && rapid.Bool().Draw(t, "it is yet to be made") {
+			existing = nil
+		}
 		var covering []string
 		for _, r := range rapid.SliceOfN(rules, 40, 40).Draw(t, "rules") {
 			if pathrule.New(r).Match(file) {
@@ -64,7 +69,7 @@ func TestRulesThatCoverOneFileOverlap(t *testing.T) {
 		}
 		for _, a := range covering {
 			for _, b := range covering {
-				if _, ok := New(tree, a).Overlap(New(tree, b)); !ok {
+				if _, ok := among(existing, a).Overlap(among(existing, b)); !ok {
 					t.Fatalf("%q and %q both cover %q", a, b, file)
 				}
 			}

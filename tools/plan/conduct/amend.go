@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"swarmforge/handoff"
+	"swarmforge/internal/durable"
 	"swarmforge/internal/refusal"
 	"swarmforge/internal/text"
 	"swarmforge/tools/plan"
@@ -69,7 +70,7 @@ func (c *Conductor) add(by string, a Addition) (string, error) {
 		return "", err
 	}
 	approved := slices.ContainsFunc(r.Plan.Tasks, func(known plan.Task) bool { return known.DoneWhen == t.DoneWhen })
-	discovered := len(slices.DeleteFunc(p.Tasks, func(t plan.Task) bool { return t.AddedBy == "" }))
+	discovered := len(slices.DeleteFunc(p.Tasks, func(t plan.Task) bool { return t.AddedBy == "" || t.AddedBy == handoff.Person }))
 	switch {
 	case slices.ContainsFunc(r.Additions, func(other plan.Task) bool { return other.ID == t.ID }):
 		return "", refusal.Errorf("a task named %s waits for the person already", t.ID)
@@ -131,6 +132,9 @@ func (c *Conductor) dropTask(r *run, id string) (string, error) {
 			freed = append(freed, t.ID)
 		}
 	}
+	p.PauseAfter = slices.DeleteFunc(slices.Clone(p.PauseAfter), func(phase int) bool {
+		return !slices.ContainsFunc(p.Tasks, func(t plan.Task) bool { return t.Phase == phase && t.AddedBy != handoff.Swarm })
+	})
 	c.enact(r, p)
 	said := "Dropped " + task + "."
 	if len(freed) > 0 {
@@ -160,6 +164,14 @@ func (c *Conductor) shut(r *run, how string) error {
 		return err
 	}
 	c.forget(r)
+	return c.shelve(r.Run)
+}
+
+// shelve takes a closed plan off the attention list, and out of readers' way.
+func (c *Conductor) shelve(r *plan.Run) error {
 	c.book.SetAttention(attentionPrefix(r.Plan.Name))
-	return nil
+	if err := c.book.Commit(); err != nil {
+		return err
+	}
+	return durable.WriteCache(plan.Path(c.team.Project, r.Plan.Name, plan.ClosedFile), nil)
 }

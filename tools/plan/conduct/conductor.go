@@ -4,9 +4,8 @@
 package conduct
 
 import (
+	"cmp"
 	"errors"
-	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -43,20 +42,13 @@ type Conductor struct {
 type run struct {
 	*plan.Run
 	schedule plan.Schedule
+	// surveyed is the commit that its sites are of, and landed a later one, or "".
+	surveyed, landed string
 	// notes go with the charter, and work with the progress.
 	notes, work       errands
 	amended, advanced bool // the charter, or the progress, is not saved
 	// sent holds, by id, the workers whose task has not reached their inbox.
 	sent map[string]string
-}
-
-// errands are stored in the file whose change calls for them, and then done. So
-// a crash neither loses nor repeats one.
-type errands struct {
-	// Staged names mail to publish.
-	Staged []string `json:"staged,omitempty"`
-	// Withdrawn holds pairs of a role and an item to take from it.
-	Withdrawn [][2]string `json:"withdrawn,omitempty"`
 }
 
 // Open takes up the project's plans where they stood, and registers its requests.
@@ -68,16 +60,18 @@ func Open(office *post.Office) (*Conductor, error) {
 	office.Retriers = append(office.Retriers, c.retry)
 
 	// A file that cannot be read stops its plan, and must not stop the mail.
-	runs, damage := plan.Runs(c.team.Project)
+	runs, damage := plan.Current(c.team.Project)
 	if damage = errors.Join(damage, c.loadReservations()); damage != nil {
 		c.book.Flag(ledger.Attention{Key: "plans", Text: "a plan's state is damaged; restore or remove it: " + damage.Error(), Command: "swarm"})
 	} else {
 		c.book.Clear("plans")
 	}
 	for _, stored := range runs {
+		takeUp := c.resume
 		if stored.Closed != "" {
-			c.book.SetAttention(attentionPrefix(stored.Plan.Name))
-		} else if err := c.resume(stored); err != nil {
+			takeUp = c.shelve
+		}
+		if err := takeUp(stored); err != nil {
 			return nil, err
 		}
 	}
@@ -100,7 +94,7 @@ func (c *Conductor) resume(stored *plan.Run) error {
 
 func (c *Conductor) adopt(stored *plan.Run) *run {
 	r := &run{Run: stored, sent: map[string]string{}}
-	c.reschedule(r)
+	c.survey(r)
 	c.runs = append(c.runs, r)
 	return r
 }
@@ -109,12 +103,22 @@ func (c *Conductor) forget(r *run) {
 	c.runs, c.due = slices.DeleteFunc(c.runs, func(other *run) bool { return other == r }), true
 }
 
-func (c *Conductor) reschedule(r *run) {
-	rev := r.Base
+// survey finds where the names in a plan's rules are, on its branch as it stands.
+func (c *Conductor) survey(r *run) {
+	r.surveyed, r.landed = r.Base, ""
 	if r.Begun {
-		rev = handoff.PlanRef(r.Plan.Name)
+		tip, _ := c.repo.Tip(handoff.PlanRef(r.Plan.Name)) // dispatch tells of a branch that is gone
+		r.surveyed = cmp.Or(tip, r.Base)
 	}
-	r.schedule = plan.NewSchedule(r.Run, claim.TreeAt(c.repo, rev))
+	r.Sites = claim.Survey(c.repo, r.surveyed, r.Plan.Rules())
+	r.schedule = plan.NewSchedule(r.Run)
+}
+
+// resurvey takes in the files that have landed since.
+func (c *Conductor) resurvey(r *run) {
+	if r.landed != "" && r.Sites.Follow(c.repo, r.surveyed, r.landed, r.Plan.Rules()) {
+		r.surveyed, r.landed, r.schedule = r.landed, "", plan.NewSchedule(r.Run)
+	}
 }
 
 func (c *Conductor) run(name string) *run {
@@ -155,10 +159,13 @@ func (c *Conductor) Step() (time.Duration, error) {
 }
 
 func (c *Conductor) conduct(r *run) error {
-	if err := c.save(r); err != nil {
-		return err
+	if r.amended || r.notes.any() || r.work.any() {
+		if err := c.save(r); err != nil {
+			return err
+		}
 	}
 	if len(r.Plan.Tasks) > 0 {
+		c.resurvey(r)
 		if err := c.begin(r); err != nil {
 			return err
 		}
@@ -168,58 +175,4 @@ func (c *Conductor) conduct(r *run) error {
 	}
 	c.flag(r)
 	return c.save(r)
-}
-
-// save stores what has changed of a run, and then does its errands.
-func (c *Conductor) save(r *run) error {
-	if r.amended {
-		path := c.path(r, plan.CharterFile)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), durable.WriteJSON(path, storedCharter{r.Charter, r.notes})); err != nil {
-			return err
-		}
-	}
-	if r.advanced {
-		r.Offset = c.book.Offset
-		if err := durable.WriteJSON(c.path(r, plan.ProgressFile), storedProgress{r.Progress, r.work}); err != nil {
-			return err
-		}
-	}
-	r.amended, r.advanced = false, false
-	return errors.Join(c.do(&r.notes), c.do(&r.work))
-}
-
-type (
-	storedCharter struct {
-		plan.Charter
-		errands
-	}
-	storedProgress struct {
-		plan.Progress
-		errands
-	}
-)
-
-// do does errands. Doing them again changes nothing.
-func (c *Conductor) do(e *errands) error {
-	if len(e.Staged) > 0 {
-		if err := c.office.Publish(e.Staged...); err != nil {
-			return err
-		}
-	}
-	for _, w := range e.Withdrawn {
-		if err := c.office.Withdraw(w[0], w[1]); err != nil {
-			return err
-		}
-	}
-	*e = errands{}
-	return nil
-}
-
-// send adds mail to errands, and returns its name.
-func (c *Conductor) send(e *errands, m *handoff.Message) (string, error) {
-	name, err := c.office.Stage(m)
-	if err == nil {
-		e.Staged = append(e.Staged, name)
-	}
-	return name, err
 }

@@ -1,6 +1,7 @@
 package conduct
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -8,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"swarmforge/handoff"
 	"swarmforge/handoff/desk"
 	"swarmforge/handoff/post"
 	"swarmforge/internal/refusal"
@@ -59,4 +61,71 @@ func TestABranchMovesOnlyWhenNothingIsLost(t *testing.T) {
 	if w.check(err); !strings.Contains(kept, "Do a") || w.run().State("a") != plan.Failed || w.conductor.book.Attention["plan/p/task/a"].Command != "swarm retry p/a" {
 		t.Errorf("kept %q; the task is %s; attention: %v", kept, w.run().State("a"), w.conductor.book.Attention)
 	}
+}
+
+func task(id string, phase int, files ...string) plan.Task {
+	return plan.Task{ID: id, Change: "c", DoneWhen: "d", Phase: phase, Files: files}
+}
+
+// start starts the person's plan p.
+func (w *world) start(pauseAfter []int, tasks ...plan.Task) {
+	w.check(w.team.Office().Tell(OpStart, plan.Plan{Name: "p", Goal: "g", PauseAfter: pauseAfter, Tasks: tasks}))
+	w.carry()
+}
+
+func TestANameIsFoundWhereATaskHasPutIt(t *testing.T) {
+	w := newWorld(t)
+	w.check(os.WriteFile(filepath.Join(w.team.Project.Root, "notes.md"), nil, 0o600))
+	w.check(w.team.First().Repo().CommitAll("Notes"))
+	w.start(nil, task("a", 1, "/a", "/docs/"), task("b", 2, "/docs/"), task("c", 2, "notes.md"), task("d", 2, "/d"))
+	m := w.team.Members[1]
+	w.work(m)
+	w.check(os.Mkdir(filepath.Join(m.Dir, "docs"), 0o700))
+	w.check(os.WriteFile(filepath.Join(m.Dir, "docs", "notes.md"), nil, 0o600))
+	w.check(m.Repo().CommitAll("More notes"))
+	w.work(m)
+	w.carry()
+	if r := w.run(); r.State("b") != plan.Running || r.State("c") != plan.Waiting || r.State("d") != plan.Running {
+		t.Errorf("b is %s, c %s and d %s", r.State("b"), r.State("c"), r.State("d"))
+	}
+}
+
+func TestAgentsMayAddTheirTasksWhateverThePersonHasChanged(t *testing.T) {
+	w := newWorld(t)
+	w.start([]int{2}, task("a", 1, "/a"), task("b", 2, "/b"), task("c", 3, "/c"))
+	_, err := w.conductor.drop(handoff.Person, "p/b")
+	w.check(err)
+	for i := range 2*maxDiscovered + 1 {
+		by, want := handoff.Person, "ADDED"
+		if i >= maxDiscovered {
+			by = "lead"
+		}
+		if i == 2*maxDiscovered {
+			want = "PROPOSED"
+		}
+		if said, err := w.conductor.add(by, Addition{Task: task(fmt.Sprint("t", i), 3, "/t")}); !strings.HasPrefix(said, want) {
+			t.Fatalf("addition %d, by %s: %q, %v", i, by, said, err)
+		}
+	}
+}
+
+func TestAClosedPlanIsNotReadUntilItsNameIsUsedAgain(t *testing.T) {
+	w := newWorld(t)
+	expect := func(current int) {
+		t.Helper()
+		if runs, err := plan.Current(w.team.Project); len(runs) != current || w.run() == nil {
+			t.Fatalf("%d plans are current, want %d; %v", len(runs), current, err)
+		}
+	}
+	w.start(nil, task("a", 1, "/a"))
+	_, err := w.conductor.drop(handoff.Person, "p")
+	w.check(err)
+	expect(0)
+	w.check(os.Remove(plan.Path(w.team.Project, "p", plan.ClosedFile)))
+	w.conductor = nil
+	w.carry()
+	expect(0)
+	w.check(w.team.First().Repo().Run("branch", "-D", "swarm/p"))
+	w.start(nil, task("a", 1, "/a"))
+	expect(1)
 }

@@ -22,7 +22,7 @@ const (
 	OpClose  = "plan-close"  // a Closing
 )
 
-// Critic is the role that sees a plan first, where a swarm has it.
+// Critic is the role that sees a plan, or an agent's edit of one, first, where a swarm has it.
 const Critic = "critic"
 
 // The critic's verdicts.
@@ -85,7 +85,7 @@ func (c *Conductor) start(by string, p plan.Plan) (said string, err error) {
 		if said = p.Name + " is unchanged." + keptRemark(kept); old != nil && (by == old.By || by == handoff.Person) {
 			r.Proposal, said = nil, said+" The edit that was proposed is withdrawn."
 		}
-	case len(r.Plan.Tasks) == 0 && len(critics) > 0:
+	case len(critics) > 0 && (len(r.Plan.Tasks) == 0 || by != handoff.Person): // the person's edit may be urgent
 		said, err = c.askCritic(r, next, critics[0])
 	default:
 		r.Proposal = next
@@ -123,20 +123,25 @@ func (c *Conductor) create(by string, p plan.Plan) (*run, error) {
 	}
 	charter.Since = c.book.Offset
 	r := &plan.Run{Charter: charter, Progress: plan.Progress{Records: map[string]*plan.Record{}}}
-	// A closed plan of this name may have left its progress.
-	if err := os.Remove(plan.Path(c.team.Project, p.Name, plan.ProgressFile)); err != nil && !os.IsNotExist(err) {
-		return nil, err
+	for _, left := range []string{plan.ClosedFile, plan.ProgressFile} { // by a closed plan of this name
+		if err := os.Remove(plan.Path(c.team.Project, p.Name, left)); err != nil && !os.IsNotExist(err) {
+			return nil, err
+		}
 	}
 	return c.adopt(r), nil
 }
 
 func (c *Conductor) askCritic(r *run, p *plan.Proposal, critic *handoff.Member) (string, error) {
-	name, shown := p.Plan.Name, p.Plan.Describe(&plan.Plan{})
+	name, shown := p.Plan.Name, p.Plan.Describe(&r.Plan)
 	if len(shown) > maxInline {
 		shown = fmt.Sprintf("Read the plan with `swarm plan show %s --briefs`.\n", name)
 	}
-	body := fmt.Sprintf("Judge this plan: `swarm plan review %s %s|%s|%s \"REASON\"`\n%s", name, Approved, NeedsRevision, Rejected, shown)
-	note := handoff.NewNote(handoff.Swarm, []string{critic.Name}, body).Set(handoff.Task, name).Set(handoff.Checkout, r.Base)
+	what := "plan"
+	if len(r.Plan.Tasks) > 0 {
+		what = "edit of a running plan"
+	}
+	body := fmt.Sprintf("Judge this %s: `swarm plan review %s %s|%s|%s \"REASON\"`\n%s", what, name, Approved, NeedsRevision, Rejected, shown)
+	note := handoff.NewNote(handoff.Swarm, []string{critic.Name}, body).Set(handoff.Task, name).Set(handoff.Checkout, r.surveyed)
 	mail, err := c.send(&r.notes, note)
 	if err != nil {
 		return "", err
@@ -270,7 +275,7 @@ func (c *Conductor) enact(r *run, p plan.Plan) {
 		r.Pause = 0
 	}
 	r.Plan, r.amended, r.advanced = p, true, true
-	c.reschedule(r)
+	c.survey(r)
 }
 
 func keptRemark(ids []string) string {

@@ -32,12 +32,16 @@ type Wish struct {
 	Rules  []string
 	Shared bool
 	Term   time.Duration
+	// Sites are those of the rules. The sender surveys them, so that no mail waits for that.
+	Sites claim.Sites
 }
 
 type reservation struct {
 	plan.Reservation
 	claim claim.Claim
 }
+
+func compile(r plan.Reservation) reservation { return reservation{r, r.Hold().Claim} }
 
 func (c *Conductor) handleReservations() {
 	post.Handle(c.office, OpReserve, post.Anyone, c.reserve)
@@ -46,14 +50,13 @@ func (c *Conductor) handleReservations() {
 
 func (c *Conductor) loadReservations() error {
 	stored, err := plan.Reservations(c.team.Project, c.office.Now())
-	tree := claim.TreeAt(c.repo, "HEAD")
 	for _, r := range stored {
-		c.reserved = append(c.reserved, reservation{r, claim.New(tree, r.Rule)})
+		c.reserved = append(c.reserved, compile(r))
 	}
 	return err
 }
 
-func (c *Conductor) store(reserved []reservation) error {
+func (c *Conductor) saveReservations(reserved []reservation) error {
 	stored := make([]plan.Reservation, len(reserved))
 	for i, r := range reserved {
 		stored[i] = r.Reservation
@@ -107,36 +110,36 @@ func (c *Conductor) reserve(role string, w Wish) (string, error) {
 	if _, err := c.expire(); err != nil {
 		return "", err
 	}
-	holder, tree := c.holder(role), claim.TreeAt(c.repo, "HEAD")
+	holder := c.holder(role)
 	granted := slices.DeleteFunc(slices.Clone(c.reserved), func(r reservation) bool { return r.Holder == holder && slices.Contains(w.Rules, r.Rule) })
 	for _, rule := range w.Rules {
-		r := reservation{plan.Reservation{Holder: holder, Rule: rule, Shared: w.Shared, Expires: c.office.Now().Add(w.Term)}, claim.New(tree, rule)}
+		r := compile(plan.Reservation{Holder: holder, Rule: rule, Shared: w.Shared, Expires: c.office.Now().Add(w.Term), Sites: w.Sites.Of(rule)})
 		if other := c.rival(r, role); other != "" {
 			return "", refusal.Errorf("CONFLICT: %s is held by %s. Nothing was reserved; do without it, or ask with `swarm send`.", rule, other)
 		}
 		granted = append(granted, r)
 	}
-	return fmt.Sprintf("RESERVED for %v: %s", w.Term, text.List(w.Rules, 8)), c.store(granted)
+	return fmt.Sprintf("RESERVED for %v: %s", w.Term, text.List(w.Rules, 8)), c.saveReservations(granted)
 }
 
 // rival describes who keeps a role from a reservation, or is "".
 func (c *Conductor) rival(wanted reservation, role string) string {
 	for _, r := range c.reserved {
 		if _, clash := wanted.claim.Overlap(r.claim); clash && r.Holder != wanted.Holder && r.Holder != role && (!r.Shared || !wanted.Shared) {
-			return fmt.Sprintf("%s for another %v", c.name(r.Holder), r.Expires.Sub(c.office.Now()).Round(time.Second))
+			return fmt.Sprintf("%s for another %v", c.address(r.Holder), r.Expires.Sub(c.office.Now()).Round(time.Second))
 		}
 	}
 	for _, r := range c.runs {
 		others := slices.DeleteFunc(r.schedule.Holds(), func(h plan.Hold) bool { return h.Holder == wanted.Holder })
 		if task := plan.Holder(others, wanted.claim); task != "" {
-			return c.name(task) + " until that lands"
+			return c.address(task) + " until that lands"
 		}
 	}
 	return ""
 }
 
-// name spells a holder so that it can be written to.
-func (c *Conductor) name(holder string) string {
+// address spells a holder so that it can be written to.
+func (c *Conductor) address(holder string) string {
 	if name, id := plan.SplitName(holder); c.isRunning(holder) {
 		return c.run(name).Records[id].Worker + " (" + holder + ")"
 	}
@@ -154,7 +157,7 @@ func (c *Conductor) release(role string, w Wish) (string, error) {
 	if n == 0 && len(w.Rules) > 0 {
 		return "", refusal.Errorf("you have not reserved %s; `swarm reserve` lists what is", text.List(w.Rules, 8))
 	}
-	return "RELEASED: " + plan.Count(n, "reservation"), c.store(left)
+	return "RELEASED: " + plan.Count(n, "reservation"), c.saveReservations(left)
 }
 
 // expire ends the reservations that have run out or lost their holder, and
@@ -174,6 +177,6 @@ func (c *Conductor) expire() (time.Duration, error) {
 	if !slices.ContainsFunc(c.reserved, over) {
 		return wait, nil
 	}
-	err := c.store(slices.DeleteFunc(slices.Clone(c.reserved), over))
+	err := c.saveReservations(slices.DeleteFunc(slices.Clone(c.reserved), over))
 	return wait, err
 }

@@ -85,7 +85,7 @@ func Write(r Request) (string, error) {
 }
 
 func outline(b *strings.Builder, t plan.Task, test string) {
-	fmt.Fprintf(b, "\n[[task]]\nid = %s\nchange = \"\" # %s\nfiles = [] # gitignore syntax, tests included\ndone_when = %s\n", quote(t.ID), t.Change, quote(test))
+	fmt.Fprintf(b, "\n[[task]]\nid = %s\nchange = \"\" # %s\nfiles = [] # gitignore syntax, as in \"/auth/\"; tests included\ndone_when = %s\n", quote(t.ID), t.Change, quote(test))
 	if t.After != nil {
 		fmt.Fprintf(b, "after = %s\n", quote(t.After))
 	}
