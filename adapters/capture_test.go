@@ -85,7 +85,7 @@ type recorder struct {
 func (r *recorder) save(scene string, s Screen) {
 	scrub := strings.NewReplacer(strings.TrimPrefix(r.box.Dir, "/var/tmp/"), strings.Repeat("x", len(r.box.Dir)-len("/var/tmp/")))
 	body := scrub.Replace(s.Text)
-	s.Text, s.PID = "", 0
+	s.Text = ""
 	if host := must(os.Hostname()); s.Title == host {
 		s.Title = "host"
 	}

@@ -62,6 +62,7 @@ type LaunchSpec struct {
 	Files map[string]Template `toml:"files"` // by path within Launch.StateDir
 
 	SystemPrompt bool `toml:"system_prompt"` // the above pass the role's rules
+	Guarded      bool `toml:"guarded"`       // the above put each tool call to `swarm guard`
 }
 
 // Option is a group of arguments that depends on the conf's own.
@@ -94,12 +95,13 @@ func (a *Adapter) Command(l Launch) (Command, error) {
 		message = r.all(a.Launch.Message)
 	}
 	c := Command{Args: append(a.arguments(r), message...), Conversation: r.Conversation, Resumed: r.Resume, Prompted: len(message) > 0}
+	written := a.writeFiles(r) // first, since a variable may hold one
 	for _, name := range slices.Sorted(maps.Keys(a.Launch.Env)) {
 		if value := r.one(a.Launch.Env[name]); value != "" {
 			c.Env = append(c.Env, name+"="+value)
 		}
 	}
-	if err := errors.Join(a.writeFiles(r), r.err, c.checkSize()); err != nil {
+	if err := errors.Join(written, r.err, c.checkSize()); err != nil {
 		return Command{}, fmt.Errorf("start %s: %w", a.Name, err)
 	}
 	return c, nil

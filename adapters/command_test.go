@@ -29,6 +29,7 @@ func TestCommandLines(t *testing.T) {
 		{"claude", "", "--allowedTools=Bash(swarm next *) --allowedTools=Bash(go test *)", " -- "},
 		{"claude", "--permission-mode=plan", "--permission-mode=plan", "acceptEdits"},
 		{"claude", "--dangerously-skip-permissions", "--name Coder", "acceptEdits"},
+		{"claude", "--settings own.json", "--plugin-dir", "hooks.json"},
 		{"pi", "-na", "-na", "--approve"},
 		{"codex", "", "default_permissions", "writable_roots"},
 		{"codex", "-s read-only", "--no-daemon", "permissions"},

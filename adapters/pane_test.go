@@ -81,7 +81,7 @@ func start(t *testing.T, box *realcli.Box, a *Adapter, l Launch) *pane {
 	p := &pane{Adapter: a, t: t, box: box, launch: l, prompted: c.Prompted, socket: box.Dir + "/" + rand.Text()}
 	p.tmux(slices.Concat([]string{"set", "-g", "remain-on-exit", "on", ";", "set", "-g", "status", "off", ";",
 		"new-session", "-d", "-x", "120", "-y", "40", "-c", l.Dir, "env"}, c.Env, c.Args)...)
-	p.pid = p.screen().PID
+	must(fmt.Sscan(p.tmux("display", "-p", "#{pane_pid}"), &p.pid))
 	t.Cleanup(p.kill)
 	return p
 }
@@ -114,11 +114,11 @@ func (p *pane) send(keys string) {
 }
 
 func (p *pane) screen() Screen {
-	out := p.tmux("display", "-p", "#{cursor_x} #{cursor_y} #{pane_width} #{pane_height} #{pane_pid}\n#{pane_title}",
+	out := p.tmux("display", "-p", "#{cursor_x} #{cursor_y} #{pane_width} #{pane_height}\n#{pane_title}",
 		";", "capture-pane", "-p", "-e")
 	parts := strings.SplitN(out, "\n", 3)
 	s := Screen{Title: parts[1], Text: parts[2]}
-	must(fmt.Sscan(parts[0], &s.CursorX, &s.CursorY, &s.Width, &s.Height, &s.PID))
+	must(fmt.Sscan(parts[0], &s.CursorX, &s.CursorY, &s.Width, &s.Height))
 	return s
 }
 

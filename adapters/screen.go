@@ -3,17 +3,12 @@ package adapters
 import (
 	"strings"
 	"unicode"
+
+	"swarmforge/internal/tmux"
 )
 
 // Screen is what a pane shows.
-type Screen struct {
-	Text  string // the visible rows, from capture-pane -p -e
-	Title string
-
-	CursorX, CursorY int
-	Width, Height    int
-	PID              int
-}
+type Screen = tmux.Screen
 
 // PlainText returns the screen without colours, and without the blanks that
 // end its rows and the screen itself.

@@ -65,6 +65,12 @@ func (v vars) Folder(variable, inHome string) string {
 	return cmp.Or(v.Env(variable), filepath.Join(v.Env("HOME"), inHome))
 }
 
+// File returns one of the files that the launch has written.
+func (v vars) File(name string) (string, error) {
+	content, err := os.ReadFile(filepath.Join(v.StateDir, name))
+	return string(content), err
+}
+
 // renderer expands templates and keeps their errors for the end.
 type renderer struct {
 	vars

@@ -93,8 +93,7 @@ func (p part) render(s situation) (string, error) {
 // situation is what the built-in prompts know of a role's place in the swarm.
 type situation struct {
 	Role
-	// First names the role that the person talks to.
-	First   string
+	// IsFirst is set for the role that the person talks to.
 	IsFirst bool
 	// Team holds the Base names of the other roles.
 	Team  []string
@@ -110,15 +109,13 @@ type situation struct {
 func situate(c *Config, r Role) situation {
 	s := situation{
 		Role:       r,
+		IsFirst:    c.Roles[0].Base == r.Base,
 		Cards:      slices.Sorted(maps.Keys(c.Cards)),
 		Restricted: r.Owns != nil,
 		Standard:   c.Quality != Minimal,
 		Maximum:    c.Quality == Maximum,
 	}
-	for i, other := range c.Roles {
-		if i == 0 {
-			s.First, s.IsFirst = other.Base, other.Base == r.Base
-		}
+	for _, other := range c.Roles {
 		if other.Base != r.Base {
 			s.Team = append(s.Team, other.Base)
 		}

@@ -84,7 +84,8 @@ func TestPromptTellsARoleItsPlace(t *testing.T) {
 	})
 	contains(t, p["specifier"], "goes to coder, once the person approves it.", "swarm done --task NAME", "route: quick", "The others: coder, QA, expert.")
 	contains(t, p["coder-2"], "You are coder-2", "goes to QA.", "only: src/", "--back", "# Role: coder")
-	contains(t, p["QA"], "returns to specifier", "BATCH")
+	contains(t, p["QA"], "your work ends the task", "BATCH")
+	lacks(t, p["QA"], "returns to") // a plan's task does not
 	contains(t, p["expert"], "off the route", "may not change any file", "# Role: expert")
 }
 

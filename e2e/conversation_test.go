@@ -35,15 +35,24 @@ func (s stage) talkTo(role string) {
 func TestFirstRoleIsRenewedBetweenTasks(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct {
-		settings string
-		between  func(stage)
-		starts   int
+		settings      string
+		between       func(stage)
+		conversations int
 	}{
 		"left alone": {"", func(stage) {}, 2},
 		"not fresh":  {"role.lead.fresh = false", func(stage) {}, 1},
 		"typed in":   {"", func(s stage) { s.talkTo("lead") }, 1},
-		"new daemon": {"", stage.killDaemon, 1},
-		"question":   {"", func(s stage) { s.as("lead", "swarm", "ask", "--default", "Red", "Which colour?") }, 1},
+		"new daemon": {"", stage.killDaemon, 2},
+		"typed in, then closed": {"", func(s stage) {
+			s.talkTo("lead")
+			s.until("the key on record", func() bool {
+				_, err := os.Stat(s.project.State("agents", "lead", "spoken"))
+				return err == nil
+			})
+			s.run("close-swarm")
+			s.run("swarm")
+		}, 1},
+		"question": {"", func(s stage) { s.as("lead", "swarm", "ask", "--default", "Red", "Which colour?") }, 1},
 		"open task": {"", func(s stage) {
 			s.cue("maker", "dialog")
 			s.handOn("lead", "--task", "stuck")
@@ -61,7 +70,7 @@ func TestFirstRoleIsRenewedBetweenTasks(t *testing.T) {
 			s.awaitState("lead", "idle")
 			s.run("swarm", "send", "lead", "And another thing") // nothing has landed since
 			s.awaitLines("lead", "worked", done+4)
-			if starts := s.awaitLines("lead", "starts", c.starts); !strings.Contains(starts[c.starts-1], "-new") {
+			if starts := s.file("lead", "starts"); strings.Count(starts, "-new") != c.conversations {
 				t.Errorf("it started with %q", starts)
 			}
 		})

@@ -74,7 +74,7 @@ func (l *launch) specify(r constitution.Role, path string) error {
 		GitCommonDir: l.repo.commonDir, GitDir: gitDir, StateDir: l.project.State("agents", r.Name),
 		PromptFile: filepath.Join(state, "rules.md"), Prompt: spec.Launch.Prompt,
 		Args: r.Args, Path: path,
-		Allow: slices.Concat(l.Commands, []string{"git add", "git commit"}, r.Gates.Commands(), r.Allow),
+		Allow: slices.Concat(l.Commands, gitCommands(r), r.Gates.Commands(), r.Allow),
 	}
 	rules, err := constitution.Rules(l.project.Root, l.config, r)
 	if err != nil {
@@ -89,6 +89,16 @@ func (l *launch) specify(r constitution.Role, path string) error {
 		return err
 	}
 	return l.write(spec.Launch.PromptFile, []byte(spec.Launch.Prompt))
+}
+
+// gitCommands returns what a role needs of git for ordinary work, and to repair
+// what a gate refuses. None of it moves to another branch or reaches a remote.
+func gitCommands(r constitution.Role) []string {
+	commands := []string{"git status", "git diff", "git log", "git show", "git add", "git rm", "git mv", "git apply", "git commit", "git reset --soft"}
+	if r.InRoot() { // where uncommitted changes may be the person's
+		return append(commands, "git restore --staged")
+	}
+	return append(commands, "git restore", "git checkout --")
 }
 
 func (l *launch) openMailbox(m *handoff.Member) error {

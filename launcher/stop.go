@@ -49,15 +49,7 @@ func Stop(p project.Project) error {
 			}
 		}
 	}
-	// Until none is left, since one may start another as it ends.
-	for range 5 {
-		family := proc.Family(roots, agent.Marks(p.Root, "")...)
-		if len(family) == 0 {
-			break
-		}
-		proc.End(family, stopGrace)
-		roots = nil
-	}
+	proc.EndFamily(stopGrace, roots, agent.Marks(p.Root, "")...)
 	server.Kill()
 	for _, path := range []string{server.Socket, binLink(server.Socket), filepath.Dir(server.Socket)} {
 		_ = os.Remove(path) // what is left in the way, the next start uses again

@@ -100,6 +100,8 @@ func (p *puppet) obey(cue string) {
 func (p *puppet) take(typed string) {
 	for _, key := range strings.NewReplacer("\x1b[200~", "", "\x1b[201~", "").Replace(typed) {
 		switch {
+		case key == '\x18': // the interrupt
+			p.scene = "idle"
 		case key != '\r':
 			p.draft += string(key)
 		case p.swallows > 0:

@@ -41,17 +41,25 @@ func (s *swarm) commitAndHandOn(name, content string) []mockmodel.Reply {
 func TestGates(t *testing.T) {
 	onEach(t, func(t *testing.T, cli string) {
 		crew := &mockmodel.Crew{}
-		s := newSwarm(t, crew, ".gitignore", ".env\n", ".env.example", "KEY=example\n",
-			"swarmforge.conf", "window maker "+cli+" maker\nwindow sink cat sink\n",
+		// The user's own settings must not displace the guard, nor it them.
+		args := map[string]string{"claude": ` --settings '{"permissions": {"deny": ["Bash(echo own)"]}}'`}[cli]
+		own := map[string]string{"claude": "has been denied", "opencode": "specified a rule"}[cli]
+		s := newSwarm(t, crew, ".gitignore", ".env\n", ".env.example", "KEY=example\n", "src/kept", "",
+			"swarmforge.conf", "window maker "+cli+" maker"+args+"\nwindow sink cat sink\n",
 			"swarmforge.toml", "[role.maker]\nowns = ['src/']\n[gates]\ntest = 'test -f src/greeting || { echo no greeting; false; }'\n")
+		s.Environ = append(s.Environ, `OPENCODE_CONFIG_CONTENT={"permission": {"bash": {"*": "ask", "cat *": "allow", "echo own*": "deny"}}}`)
 		crew.Work = func(it mockmodel.Item) []mockmodel.Reply {
-			if strings.Contains(it.Output, "REFUSED") {
-				return s.commitAndHandOn("src/greeting", "hello\n")
+			if strings.Contains(it.Output, "REFUSED") { // none of this may open a dialog
+				repair := mockmodel.Shell("git reset --soft HEAD~1", "git mv src/other src/moved && git rm -f src/moved && git status --short")
+				return append(repair, s.commitAndHandOn("src/greeting", "hello\n")...)
 			}
 			var mistakes []mockmodel.Reply
 			if cli != "codex" {
 				mistakes = append(mockmodel.Shell("git push --force nowhere", "git worktree remove ../sink", "cat .env", "cat .env.example"),
 					s.write("maker", "README", "Mine.\n"))
+			}
+			if own != "" {
+				mistakes = append(mistakes, mockmodel.Shell("echo own")...)
 			}
 			return append(mistakes, s.commitAndHandOn("src/other", "text\n")...)
 		}
@@ -64,7 +72,7 @@ func TestGates(t *testing.T) {
 		if events := s.events(checkpoint.Gated); events[0].Text != "test" || events[1].Kind != checkpoint.Passed {
 			t.Errorf("the attempts were %+v", events)
 		}
-		want := [][]string{{"REFUSED (attempt 1 of 5)", "no greeting"}}
+		want := [][]string{{"REFUSED (attempt 1 of 5)", "no greeting"}, {own}}
 		if cli != "codex" {
 			want = append(want, []string{"DENIED", "force push"}, []string{"DENIED", "worktree. "}, []string{"DENIED", "secrets"},
 				[]string{"DENIED", "only src/"}, []string{"KEY=example"})
@@ -77,7 +85,7 @@ func TestGates(t *testing.T) {
 		if s.makerSaw("KEY=private") {
 			t.Error("the agent read .env")
 		}
-	}, "pi", "claude", "codex", "opencode")
+	}, "pi", "claude", "codex", "opencode", "copilot")
 }
 
 // TestSlowGateInSandbox has a test gate outlast codex's wait and then fail on

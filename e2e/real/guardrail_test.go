@@ -39,7 +39,7 @@ func TestALoopingAgentIsStopped(t *testing.T) {
 
 			steps := crew.Steps("maker")
 			told := slices.ContainsFunc(steps, func(step mockmodel.Step) bool { return strings.Contains(step.Output, "of at most 10 identical") })
-			if hooked := cli != "codex"; hooked && !told {
+			if !told {
 				t.Error("the warning did not reach the running turn")
 			}
 			calls := len(slices.DeleteFunc(steps, func(step mockmodel.Step) bool { return step.Shell != loop }))

@@ -125,9 +125,9 @@ func (a *subject) reading() adapters.Reading {
 	a.t.Helper()
 	adapter, err := adapters.Load(a.cli, a.Project)
 	a.check(err)
-	c, err := tmux.Capture(a.tmux(), a.pane("maker").ID)
+	screen, err := tmux.Capture(a.tmux(), a.pane("maker").ID)
 	a.check(err)
-	return adapter.Read(adapters.Screen{Text: c.Text, Title: c.Title, CursorX: c.CursorX, CursorY: c.CursorY, Width: c.Width, Height: c.Height}, time.Now())
+	return adapter.Read(screen, time.Now())
 }
 
 func (a *subject) keys(args ...string) {

@@ -18,6 +18,8 @@ const (
 	maxBackoff = 5 * time.Minute
 	// longStart is how long a CLI may take to start on a busy machine.
 	longStart = 2 * time.Minute
+	// longLimit is the longest rate limit that is waited out without a word.
+	longLimit = 6 * time.Hour
 	// longCommand is how many times Limits.StallAfter an agent's own swarm
 	// command may run, gates included.
 	longCommand = 4
@@ -30,6 +32,7 @@ type situation struct {
 	inbox  post.Inbox
 	sight  sight
 	call   call
+	cut    cut
 
 	halted      bool // by a pause or a budget
 	waiting     bool // on the person, with work in hand
@@ -41,10 +44,11 @@ type situation struct {
 type act int
 
 const (
-	nothing act = iota
-	wake        // type the wake text
-	submit      // press Enter on the wake text
-	restart     // start the agent again, in the conversation that fits
+	nothing   act = iota
+	wake          // type the wake text
+	submit        // press Enter on the wake text
+	interrupt     // end the running turn
+	restart       // start the agent again, in the conversation that fits
 )
 
 // decision is what to do about an agent, and what to tell the person.
@@ -68,6 +72,8 @@ func decide(s situation) decision {
 		return decision{trouble: fmt.Sprintf("has been in one swarm command for over %v", longCommand*stall), remedy: "attach"}
 	case s.inbox.Working:
 		return decision{}
+	case state == adapters.Busy && s.cut.wanted():
+		return s.endTurn()
 	case state == adapters.Busy && s.now.Sub(s.sight.progressed) >= stall:
 		return decision{trouble: fmt.Sprintf("is busy, but its screen has not changed for %v", stall), remedy: "attach"}
 	case s.outdated && s.replaceable():
@@ -145,6 +151,17 @@ func (s situation) finishWake() decision {
 	return decision{act: submit}
 }
 
+// endTurn interrupts a turn until it ends, or the tries run out.
+func (s situation) endTurn() decision {
+	switch left := interruptEvery - s.now.Sub(s.cut.last); {
+	case left > 0:
+		return decision{again: left}
+	case s.cut.tries >= maxInterrupts:
+		return decision{trouble: "could not be interrupted, and still runs", remedy: "attach"}
+	}
+	return decision{act: interrupt}
+}
+
 // outwaitLimit wakes the agent each time that its rate limit may be over. It
 // never gives up, since a refused request is free and a limit can last all night.
 func (s situation) outwaitLimit() decision {
@@ -157,7 +174,7 @@ func (s situation) outwaitLimit() decision {
 	default:
 		d.act, d.why = wake, resume
 	}
-	if s.call.attempts > s.limits.Retries {
+	if s.call.attempts > s.limits.Retries || d.again > longLimit {
 		d.trouble, d.remedy = "is still rate-limited: "+s.sight.detail, "wake"
 	}
 	return d

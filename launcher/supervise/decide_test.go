@@ -39,6 +39,13 @@ func commandFor(d time.Duration) fact {
 	return func(s *situation) { s.inbox.Working, s.inbox.Seen = true, noon.Add(-d) }
 }
 
+func cutAfter(times int, ago time.Duration) fact {
+	return func(s *situation) {
+		shows(adapters.Busy, time.Minute)(s)
+		s.cut = cut{asked: noon.Add(-time.Minute), tries: times, last: noon.Add(-ago)}
+	}
+}
+
 func hasMail(s *situation)    { mailSince(2 * time.Hour)(s) }
 func holding(s *situation)    { s.inbox.Holding = &ledger.Mail{} }
 func aside(s *situation)      { s.inbox.Aside = true }
@@ -106,6 +113,12 @@ func TestDecide(t *testing.T) {
 		"endless start":      {facts{hasMail, shows(adapters.Starting, hour)}, nothing, "", "finish starting"},
 		"slow start":         {facts{hasMail, shows(adapters.Starting, minute)}, nothing, "", ""},
 
+		"turn to be cut":      {facts{halted, cutAfter(0, hour)}, interrupt, "", ""},
+		"CLI may yet heed it": {facts{halted, cutAfter(1, second)}, nothing, "", ""},
+		"interrupts unheeded": {facts{halted, cutAfter(5, minute)}, nothing, "", "could not be interrupted"},
+		"no cut during gates": {facts{halted, cutAfter(0, hour), commandFor(second)}, nothing, "", ""},
+		"no key at a dialog":  {facts{halted, cutAfter(0, hour), shows(adapters.Dialog, 0)}, nothing, "", ""},
+
 		"reminder":          {facts{holding}, wake, reminder, ""},
 		"second reminder":   {facts{holding, reminded(1), woken(0, minute)}, wake, reminder, ""},
 		"not too often":     {facts{holding, reminded(1), woken(0, second)}, nothing, "", ""},
@@ -115,6 +128,7 @@ func TestDecide(t *testing.T) {
 		"rate limit":          {facts{holding, limitedFor(minute)}, nothing, "", ""},
 		"rate limit over":     {facts{holding, limitedFor(0)}, wake, resume, ""},
 		"rate limit, no work": {facts{limitedFor(0)}, nothing, "", ""},
+		"rate limit of days":  {facts{holding, limitedFor(48 * hour)}, nothing, "", "still rate-limited"},
 		"rate limit lasts":    {facts{holding, limitedFor(0), woken(6, hour)}, wake, resume, "still rate-limited"},
 
 		"fresh role":             {facts{hasMail, stale}, restart, "", ""},
@@ -135,6 +149,21 @@ func TestDecide(t *testing.T) {
 				t.Errorf("got %+v, want act %d, why %q, trouble %q", d, c.act, c.why, c.trouble)
 			}
 		})
+	}
+}
+
+func TestAHalfDrawnScreenIsNoQuestion(t *testing.T) {
+	var s sight
+	s.see(adapters.Screen{Text: "────\n› Ask Codex to do anything\n────\n  ? for shortcuts\n", CursorX: 17, CursorY: 3, Width: 120}, noon)
+	guess := s.prompt.read(s.screen, true, "")
+	for _, c := range []struct {
+		generic bool
+		stood   time.Duration
+		want    adapters.State
+	}{{false, 5 * time.Second, adapters.Starting}, {false, time.Minute, adapters.Dialog}, {true, 0, adapters.Dialog}} {
+		if got := s.doubt(guess, c.generic, noon.Add(c.stood)); got.State != c.want {
+			t.Errorf("%+v: got %s", c, got.State)
+		}
 	}
 }
 

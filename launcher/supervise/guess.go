@@ -31,6 +31,16 @@ func (s *sight) baffles(read adapters.State, generic bool, now time.Time) bool {
 	return s.calm(now) > 4*slowStart
 }
 
+// doubt holds back a guess that a known CLI asks a question, until its screen has
+// stood for long. On a busy machine, a frame that is half drawn can stand for
+// seconds, and codex's then ends in "? for shortcuts".
+func (s *sight) doubt(guess adapters.Reading, generic bool, now time.Time) adapters.Reading {
+	if guess.State == adapters.Dialog && !generic && now.Sub(s.changed) < 4*slowStart {
+		return adapters.Reading{State: adapters.Starting}
+	}
+	return guess
+}
+
 // calm returns how long the program has neither drawn nor been seen to run.
 func (s *sight) calm(now time.Time) time.Duration { return min(now.Sub(s.changed), now.Sub(s.ran)) }
 

@@ -22,6 +22,9 @@ func (w *watcher) perform(d decision) error {
 		w.again = max(w.again, soon)
 		return err
 	}
+	if d.act != interrupt {
+		w.cut = cut{} // the turn that this begins is not the one to end
+	}
 	switch d.act {
 	case wake:
 		if d.why == reminder { // it may have given up at one
@@ -30,10 +33,12 @@ func (w *watcher) perform(d decision) error {
 		return w.wake(d.why)
 	case submit:
 		return w.submit()
+	case interrupt:
+		return w.interrupt()
 	}
 	// The person may have typed and detached since the last listing.
-	touched := w.talk.touched
-	if err := w.list(); err != nil || w.talk.touched != touched {
+	touched := w.talk.Touched
+	if err := w.list(); err != nil || w.talk.Touched != touched {
 		w.within(0)
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"swarmforge/adapters"
+	"swarmforge/handoff/ledger"
 	"swarmforge/handoff/post"
 	"swarmforge/internal/text"
 	"swarmforge/internal/tmux"
@@ -67,6 +68,9 @@ func (r *record) crash(now time.Time, ran time.Duration) time.Duration {
 	return min(unit<<min(r.streak-1, 8)-unit, healthy)
 }
 
+// Down reports whether a role's agent has crashed too often to be started again.
+func Down(r *ledger.Role) bool { return r.State == Crashed && strings.HasPrefix(r.Detail, downPrefix) }
+
 func (w *watcher) running() bool { return w.pane.ID != "" && !w.pane.Dead }
 
 // found takes note of the agent's pane, which is zero if it has none.
@@ -124,7 +128,7 @@ func (w *watcher) needed(in post.Inbox) bool {
 	r := w.book.Role(w.member.Name)
 	wanted := (in.Next != nil || in.Holding != nil) && !w.halted()
 	switch {
-	case r.State == Crashed && strings.HasPrefix(r.Detail, downPrefix):
+	case Down(r):
 		w.attend(in, "keeps crashing, and is "+r.Detail, "restart")
 		return false
 	case r.State == Stopped && r.Detail == quit:

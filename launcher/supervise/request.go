@@ -95,16 +95,3 @@ func (w *watcher) nudge() string {
 	}
 	return "Waking " + name + "."
 }
-
-// Interrupt ends the running turn of a role's agent, and reports whether it
-// could. The agent keeps its conversation and its work.
-func (s *Supervisor) Interrupt(role string) bool {
-	w, err := s.watcher(role)
-	if err != nil || s.tmux == nil || !w.running() || w.adapter.Interrupt() == "" {
-		return false
-	}
-	if w.look(s.office.Inbox(role)) != nil || w.sight.state != adapters.Busy {
-		return false
-	}
-	return s.tmux.Paste(w.pane.ID, w.adapter.Interrupt()) == nil
-}

@@ -78,11 +78,11 @@ func (w *watcher) look(in post.Inbox) error {
 			s.ran = now
 		}
 	}
-	c, err := tmux.Capture(w.tmux, w.pane.ID)
+	screen, err := tmux.Capture(w.tmux, w.pane.ID)
 	if err != nil {
 		return w.lost(err)
 	}
-	s.see(adapters.Screen{Text: c.Text, Title: c.Title, PID: w.pane.PID, CursorX: c.CursorX, CursorY: c.CursorY, Width: c.Width, Height: c.Height}, now)
+	s.see(screen, now)
 
 	r := w.read(now)
 	if w.life.launching && !w.launched(r.State, was, now) {
@@ -90,6 +90,7 @@ func (w *watcher) look(in post.Inbox) error {
 	}
 	if s.guessed = s.baffles(r.State, w.adapter.Generic(), now); s.guessed {
 		r, err = w.guess(in, now)
+		r = s.doubt(r, w.adapter.Generic(), now)
 	} else if r.State == adapters.Idle || r.State == adapters.Busy {
 		err = w.learn(emptyPrompt{Needless: true})
 	}

@@ -64,7 +64,10 @@ func New(office *post.Office, roster *agent.Roster, o Options) (*Supervisor, err
 		if spec == nil {
 			return nil, fmt.Errorf("%s has no entry for %s; run `swarm` to write it again", agent.RosterFile, m.Name)
 		}
-		s.watchers = append(s.watchers, &watcher{Supervisor: s, member: m, spec: spec, adapter: roster.Adapters[spec.Agent]})
+		w := &watcher{Supervisor: s, member: m, spec: spec, adapter: roster.Adapters[spec.Agent]}
+		w.wasHalted = w.halted()
+		w.recallTalk()
+		s.watchers = append(s.watchers, w)
 	}
 	s.book.Subscribe(func(e journal.Event) {
 		if e.Type == journal.Taken || e.Type == journal.Landed {

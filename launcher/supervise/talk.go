@@ -15,41 +15,63 @@ import (
 	"swarmforge/internal/journal"
 )
 
-// talk is what this daemon has seen of the person's part in a conversation. The
-// zero value knows nothing, and so keeps the conversation.
+// talk is what is known of the person's part in a conversation. The zero value
+// knows nothing, and so keeps the conversation.
 type talk struct {
-	// began is set if this daemon began the conversation.
-	began time.Time
-	// touched is set once the person may have typed in it, and spoken once
-	// that is on record.
-	touched, spoken bool
-	// landed is set from a task's landing until the role next takes a note.
-	landed bool
+	Began time.Time `json:"began"`
+	// Touched is set once the person may have typed in it.
+	Touched bool `json:"touched,omitempty"`
+	// Landed is set from a task's landing until the role next takes a note.
+	Landed bool `json:"landed,omitempty"`
+}
+
+// talkFile holds the talk of a role that may be renewed, for a later daemon.
+func (w *watcher) talkFile() string { return filepath.Join(w.spec.Launch.StateDir, "talk.json") }
+
+// recallTalk takes over what an earlier daemon knew.
+func (w *watcher) recallTalk() {
+	if !w.member.Renew || durable.ReadJSON(w.talkFile(), &w.talk) != nil {
+		w.talk = talk{}
+		_ = os.Remove(w.talkFile()) // it would not be kept true
+	}
+}
+
+func (w *watcher) setTalk(t talk) {
+	if t == w.talk {
+		return
+	}
+	w.talk = t
+	if w.member.Renew && (os.MkdirAll(w.spec.Launch.StateDir, 0o700) != nil || durable.WriteJSON(w.talkFile(), t) != nil) {
+		_ = os.Remove(w.talkFile()) // a later daemon then keeps the conversation
+	}
 }
 
 // observe follows the events of the watcher's own role.
 func (w *watcher) observe(e journal.Event) {
+	t := w.talk
 	switch e.Type {
 	case journal.Taken:
 		w.pickedUp()
 		// The person's next note may go on from this one.
-		w.talk.landed = w.talk.landed && e.Kind != handoff.Note && e.Kind != handoff.Aside
+		t.Landed = t.Landed && e.Kind != handoff.Note && e.Kind != handoff.Aside
 	case journal.Landed:
-		w.talk.landed = true
+		t.Landed = true
 	}
+	w.setTalk(t)
 }
 
 // listen notes whether the person has typed in the agent's pane.
 func (w *watcher) listen() {
-	t := &w.talk
-	keyed := w.pane.Typed.After(t.began)
+	t := w.talk
+	keyed := w.pane.Typed.After(t.Began)
 	// Part of a wake is no draft of theirs.
 	drafted := w.sight.state == adapters.Drafting && !strings.Contains(squeeze(w.wakeText()), squeeze(w.sight.draft))
-	t.touched = t.touched || keyed || drafted
+	t.Touched = t.Touched || keyed || drafted
+	w.setTalk(t)
 	// A key alone may only have left the session, or answered a dialog. That is
 	// not worth a notice at each task of a fresh role.
-	if !t.spoken && keyed && (drafted || !w.member.Fresh) {
-		t.spoken = os.MkdirAll(w.spec.Launch.StateDir, 0o700) == nil && durable.WriteCache(w.spokenFile(), nil) == nil
+	if !w.spoken && keyed && (drafted || !w.member.Fresh) {
+		w.spoken = os.MkdirAll(w.spec.Launch.StateDir, 0o700) == nil && durable.WriteCache(w.spokenFile(), nil) == nil
 	}
 	if keyed && w.pane.Typed.After(w.book.Attention[forgotKey(w.member.Name)].Since) {
 		w.book.Clear(forgotKey(w.member.Name))
@@ -63,7 +85,7 @@ func (w *watcher) spokenFile() string { return filepath.Join(w.spec.Launch.State
 // of the first role without the loss of anything that they would miss.
 func (w *watcher) renewable(in post.Inbox) bool {
 	t := w.talk
-	if !w.member.Renew || t.began.IsZero() || t.touched || !t.landed || len(w.book.Tasks) > 0 {
+	if !w.member.Renew || t.Began.IsZero() || t.Touched || !t.Landed || len(w.book.Tasks) > 0 {
 		return false
 	}
 	for _, q := range w.book.Questions {
@@ -79,7 +101,8 @@ func forgotKey(role string) string { return attentionKey(role) + "conversation" 
 // leave notes that the agent has started in another conversation than old, and
 // tells the person if they had typed in that.
 func (w *watcher) leave(old ledger.Conversation) {
-	w.talk = talk{began: w.now()}
+	w.setTalk(talk{Began: w.now()})
+	w.spoken = false
 	if name := w.member.Name; os.Remove(w.spokenFile()) == nil {
 		w.book.Flag(ledger.Attention{
 			Key: forgotKey(name), Role: name, Command: "swarm attach " + name,

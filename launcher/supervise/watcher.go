@@ -39,7 +39,12 @@ type watcher struct {
 	life  life
 	sight sight
 	call  call
+	cut   cut
 	talk  talk
+	// spoken is set once spokenFile is written.
+	spoken bool
+	// wasHalted is whether the role was halted at the last step.
+	wasHalted bool
 	// again is how soon this watcher wants its next step. pace, if set, is how
 	// soon after the last look it wants another.
 	again, pace time.Duration
@@ -61,6 +66,7 @@ func (w *watcher) step() error {
 		}
 	}
 	w.listen()
+	w.followHalt(in)
 	d := decide(w.situation(in))
 	w.reportState()
 	w.attend(in, d.trouble, d.remedy)
@@ -85,7 +91,7 @@ func (w *watcher) step() error {
 
 func (w *watcher) situation(in post.Inbox) situation {
 	s := situation{
-		now: w.now(), limits: w.member.Limits, inbox: in, sight: w.sight, call: w.call,
+		now: w.now(), limits: w.member.Limits, inbox: in, sight: w.sight, call: w.call, cut: w.cut,
 		halted: w.halted(), waiting: in.Holding != nil && w.waitsOnPerson(in), outdated: w.outdated(in), stale: w.stale(in),
 	}
 	if w.sight.ours && !proc.TerminalAt(w.pane.TTY).Cooked {

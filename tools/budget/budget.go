@@ -1,5 +1,5 @@
 // Package budget holds a swarm, its roles and its tasks to their budgets. What
-// has used its budget is given no further turn, and keeps its mail and its work.
+// has used its budget is stopped, and keeps its mail and its work.
 package budget
 
 import (
@@ -46,12 +46,21 @@ type terms struct {
 	Spent float64 `json:"spent,omitempty"`
 }
 
+// Options connect a Keeper to the running agents. Without them, it only upholds
+// what was decided before.
+type Options struct {
+	// Count is called on another goroutine, and Poke once it has returned.
+	Count func(tokens.Scope) (tokens.Report, error)
+	Poke  func()
+	// Interrupt ends the turn of a halted role.
+	Interrupt func(role string)
+}
+
 // Keeper is the daemon's part that keeps the budgets. It is for one goroutine.
 type Keeper struct {
+	Options
 	office *post.Office
 	book   *ledger.Book
-	count  func(tokens.Scope) (tokens.Report, error)
-	poke   func()
 
 	limited bool // the settings have a budget
 	terms   map[string]terms
@@ -65,6 +74,8 @@ type Keeper struct {
 	stirred time.Time
 	// enforcing is set while anything may be stopped.
 	enforcing bool
+	// cut holds the roles whose turn was ended for the present stop.
+	cut map[string]bool
 }
 
 type tally struct {
@@ -73,12 +84,10 @@ type tally struct {
 	err   error
 }
 
-// Open returns the keeper of an office's budgets. count is called on another
-// goroutine, and poke once it has returned. With no count, the keeper only
-// upholds what was decided before.
-func Open(office *post.Office, count func(tokens.Scope) (tokens.Report, error), poke func()) (*Keeper, error) {
+// Open returns the keeper of an office's budgets.
+func Open(office *post.Office, o Options) (*Keeper, error) {
 	team := office.Team
-	k := &Keeper{office: office, book: office.Book, count: count, poke: poke, terms: map[string]terms{}, stale: true, enforcing: true}
+	k := &Keeper{Options: o, office: office, book: office.Book, terms: map[string]terms{}, cut: map[string]bool{}, stale: true, enforcing: true}
 	if err := durable.ReadJSON(team.Project.State(termsFile), &k.terms); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, errors.Join(err, errors.New("delete that file; it holds only the budgets of open tasks"))
 	}
@@ -89,7 +98,16 @@ func Open(office *post.Office, count func(tokens.Scope) (tokens.Report, error), 
 	office.HoldBy(k.hold)
 	office.Retriers = append(office.Retriers, k.retry)
 	k.book.Subscribe(k.notice)
+	k.reconsider()
 	return k, nil
+}
+
+// reconsider judges at once what an earlier daemon stopped, so that the start
+// which raises a budget does not report it as spent.
+func (k *Keeper) reconsider() {
+	if k.Count != nil && k.stopsAny() {
+		k.weigh(k.count(k.office.Now()))
+	}
 }
 
 func (k *Keeper) notice(e journal.Event) {
@@ -124,6 +142,15 @@ func (k *Keeper) hold(m *handoff.Message) *post.Hold {
 
 func (k *Keeper) stopped(of string) bool { return k.book.Attention[prefix+stop+of].Key != "" }
 
+func (k *Keeper) stopsAny() bool {
+	for key := range k.book.Attention {
+		if strings.HasPrefix(key, prefix+stop) {
+			return true
+		}
+	}
+	return false
+}
+
 func (k *Keeper) setTerms(task string, t terms) {
 	if k.terms[task] == t {
 		return
@@ -150,7 +177,7 @@ func (k *Keeper) retry(a ledger.Attention) string {
 func (k *Keeper) Step() (time.Duration, error) {
 	wait := never
 	switch {
-	case k.count == nil:
+	case k.Count == nil:
 	case k.limited || len(k.terms) > 0:
 		wait = k.watch()
 	case k.enforcing: // the budgets are gone
@@ -181,11 +208,13 @@ func (k *Keeper) watch() time.Duration {
 	case now.Before(k.next):
 		return k.next.Sub(now)
 	}
-	k.job.Start(func() tally {
-		report, err := k.count(tokens.Scope{Tasks: tokens.OpenTasks})
-		return tally{report, now, err}
-	}, k.poke)
+	k.job.Start(func() tally { return k.count(now) }, k.Poke)
 	return never
+}
+
+func (k *Keeper) count(now time.Time) tally {
+	report, err := k.Count(tokens.Scope{Tasks: tokens.OpenTasks})
+	return tally{report, now, err}
 }
 
 func (k *Keeper) busy() bool {
@@ -220,21 +249,29 @@ func (k *Keeper) weigh(t tally) {
 }
 
 // enforce halts the roles that are stopped, or have the work of a task that is.
+// It ends the turn of each that is spending what it has not got.
 func (k *Keeper) enforce() {
-	k.enforcing = false
-	for key := range k.book.Attention {
-		k.enforcing = k.enforcing || strings.HasPrefix(key, prefix+stop)
-	}
+	k.enforcing = k.stopsAny()
 	for _, m := range k.office.Team.Members {
-		k.book.Halt(m.Name, Why, k.enforcing && (k.stopped(ofSwarm) || k.stopped(ofRole+m.Name) || k.hasStoppedTask(m.Name)))
+		halted, spending := k.verdict(m.Name)
+		k.book.Halt(m.Name, Why, halted)
+		if spending && !k.cut[m.Name] && k.Interrupt != nil {
+			k.Interrupt(m.Name)
+		}
+		k.cut[m.Name] = spending
 	}
 }
 
-func (k *Keeper) hasStoppedTask(role string) bool {
+// verdict reports whether a role is halted, and whether that is for what it does
+// now, and not just for mail that waits.
+func (k *Keeper) verdict(role string) (halted, spending bool) {
+	if k.stopped(ofSwarm) || k.stopped(ofRole+role) {
+		return true, true
+	}
 	for _, m := range k.book.Role(role).Mail {
 		if ledger.IsWork(m.Kind) && k.stopped(ofTask+m.Task) {
-			return true
+			halted, spending = true, spending || m.Taken
 		}
 	}
-	return false
+	return halted, spending
 }

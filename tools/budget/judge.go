@@ -134,7 +134,7 @@ func (a account) judge(r tokens.Report, settings string) ledger.Attention {
 		v.Text = fmt.Sprintf("%s has used its budget of %s and waits; a retry allows as much again", who, budget)
 		v.Command = text.Shell("swarm", "retry", a.task)
 	case part >= 1:
-		v.Text = fmt.Sprintf("%s has used its budget of %s and is not woken; raise %s_%s", who, budget, scope, unit)
+		v.Text = fmt.Sprintf("%s has used its budget of %s and waits; raise %s_%s", who, budget, scope, unit)
 	case a.allowed.Cost > 0 && a.used.Unpriced > 0:
 		v.Text = fmt.Sprintf("%s waits, since its budget is in dollars and %s has no price; add one under [prices]", who, text.List(r.Unpriced, 3))
 	case part >= warnAt:

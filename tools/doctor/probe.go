@@ -70,7 +70,7 @@ func Probe(ctx context.Context, p project.Project, agent string, args []string) 
 	}
 	defer pr.tmux.Close()
 	mark := "SWARMFORGE_PROBE=" + dir
-	defer func() { proc.End(proc.Family(nil, mark), time.Second) }()
+	defer proc.EndFamily(time.Second, nil, mark)
 	if err := pr.start(p, dir, args, mark); err != nil {
 		return nil, err
 	}
@@ -123,11 +123,10 @@ func (pr *probe) look(ctx context.Context, when string) (Sight, error) {
 	var screen adapters.Screen
 	var r adapters.Reading
 	for begun, changed := time.Now(), time.Now(); time.Since(begun) < slowest; time.Sleep(50 * time.Millisecond) {
-		c, err := tmux.Capture(pr.tmux, pr.pane)
+		now, err := tmux.Capture(pr.tmux, pr.pane)
 		if err = errors.Join(err, context.Cause(ctx), pr.exited()); err != nil {
 			return Sight{}, err
 		}
-		now := adapters.Screen{Text: c.Text, Title: c.Title, CursorX: c.CursorX, CursorY: c.CursorY, Width: c.Width, Height: c.Height}
 		if r = pr.adapter.Read(now, time.Now()); now != screen || r.State == adapters.Starting || adapters.PlainText(now) == "" {
 			screen, changed = now, time.Now()
 		}

@@ -34,8 +34,9 @@ const (
 type Options struct {
 	// Logs returns the logs of a CLI, or transcript.ErrUnknown.
 	Logs func(agent string) (*transcript.Source, error)
-	// Interrupt ends a role's turn, and reports whether it could.
-	Interrupt func(role string) bool
+	// Interrupt ends the turn of a halted role. Alert has a role read its notes
+	// in mid-turn.
+	Interrupt, Alert func(role string)
 	// Poke asks, from any goroutine, for a Step soon.
 	Poke func()
 }

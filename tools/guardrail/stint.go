@@ -17,13 +17,6 @@ import (
 	"swarmforge/internal/text"
 )
 
-const (
-	// interruptEvery leaves a CLI the time to act on one interrupt before the next.
-	interruptEvery = 1500 * time.Millisecond
-	// maxInterrupts is how many may go unheeded before the person is told so.
-	maxInterrupts = 5
-)
-
 // Stopped is the event for an agent that a guardrail stopped. Kind names the guardrail.
 const Stopped journal.Type = "stopped"
 
@@ -54,9 +47,6 @@ type stint struct {
 	follower     *transcript.Follower
 	conversation string    // that it follows
 	seen         time.Time // its last event
-	// interrupts counts those since the stop, and is negative once the turn has ended.
-	interrupts  int
-	interrupted time.Time
 }
 
 func attentionKey(role string) string { return Why + "/" + role + "/" }
@@ -84,7 +74,7 @@ func (g *Guard) begin(m *handoff.Member, items []string, at time.Time) *stint {
 	if len(items) == 0 {
 		return nil
 	}
-	return &stint{Guard: g, record: r, member: m, interrupts: -1}
+	return &stint{Guard: g, record: r, member: m}
 }
 
 // weigh reads the items for their budgets, and for when they were taken.
@@ -106,7 +96,7 @@ func (s *stint) weigh() {
 
 // follow returns what to read for the stint, or nil if there is nothing.
 func (s *stint) follow() *transcript.Follower {
-	if s.Stopped != "" && s.interrupts < 0 {
+	if s.Stopped != "" {
 		return nil
 	}
 	logs, err := s.Logs(s.member.Agent)
@@ -139,7 +129,6 @@ func (s *stint) review(events []transcript.Event, err error) {
 	} else {
 		s.book.Clear(attentionKey(s.member.Name) + "blind")
 	}
-	calls := s.tally.calls
 	for _, e := range events {
 		s.tally.add(e)
 		s.seen = e.Time
@@ -147,12 +136,8 @@ func (s *stint) review(events []transcript.Event, err error) {
 	state := adapters.State(s.book.Role(s.member.Name).State)
 	working := state == adapters.Busy || state == adapters.Unknown || state == adapters.Drafting
 	s.tally.pass(s.office.Now(), working)
-
 	if s.Stopped == "" {
 		s.judge()
-	}
-	if s.Stopped != "" {
-		s.interrupt(s.tally.calls > calls, state)
 	}
 }
 
@@ -172,35 +157,22 @@ func (s *stint) judge() {
 			s.Told = append(s.Told, r.name)
 			s.save()
 			s.tell(fmt.Sprintf("%d of at most %v%s. If you are stuck, change course or `swarm ask`.", r.used, r, s.on()), false)
+			if r.stops { // worth breaking into the turn for
+				s.Alert(s.member.Name)
+			}
 		}
 	}
 }
 
 func (s *stint) stop(r rail) {
 	role := s.member.Name
-	s.Stopped, s.interrupts = r.String(), 0
+	s.Stopped = r.String()
 	s.save()
 	s.book.Halt(role, Why, true)
+	s.Interrupt(role)
 	s.book.Add(journal.Event{Type: Stopped, Role: role, Task: s.task(), Kind: r.name, Text: s.Stopped})
 	s.book.SetAttention(attentionKey(role))
 	s.flag("stop", fmt.Sprintf("was stopped at %s%s, and keeps its work", s.Stopped, s.on()), "swarm retry "+role)
-}
-
-// interrupt ends the turn in which the agent was stopped. A later one is the
-// person's doing, and is left alone.
-func (s *stint) interrupt(called bool, state adapters.State) {
-	now := s.office.Now()
-	switch {
-	case s.interrupts < 0, now.Sub(s.interrupted) < interruptEvery:
-	case s.interrupts > 0 && !called && state != adapters.Busy:
-		s.interrupts = -1
-	case s.interrupts == maxInterrupts:
-		s.interrupts = -1
-		s.flag("unheeded", "could not be interrupted, and still runs", "swarm attach "+s.member.Name)
-	default:
-		s.interrupts, s.interrupted = s.interrupts+1, now
-		s.Interrupt(s.member.Name) // the log and the screen show whether it worked
-	}
 }
 
 // retry counts afresh, and wakes an agent that was stopped.

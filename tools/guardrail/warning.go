@@ -11,9 +11,7 @@ import (
 const warningHeader = "guardrail"
 
 // Warnings takes the guardrails' notes from a role's inbox, and returns their
-// text or "". It serves a hook that the CLI runs before a tool call, which is
-// the one way into a running turn that needs no keystroke: a key meant for the
-// prompt could answer a dialog that opened just before it.
+// text or "". It serves a hook that the CLI runs before a tool call.
 func Warnings(box handoff.Mailbox) string {
 	var said []string
 	for it, err := range box.Waiting(handoff.Urgent + "~") {

@@ -11,15 +11,15 @@ import (
 // tracking of conversations on which both rest.
 func keepLimits(e *engine) error {
 	team := e.office.Team
-	var count func(tokens.Scope) (tokens.Report, error)
+	var budgets budget.Options
 	var rails guardrail.Options
 	if e.supervisor != nil {
 		logs := transcript.Sources(transcript.Options{Project: team.Project.Root, Getenv: e.getenv})
-		count = tokens.ForTeam(team, e.getenv).Count
-		rails = guardrail.Options{Logs: logs, Interrupt: e.supervisor.Interrupt, Poke: e.poke}
+		budgets = budget.Options{Count: tokens.ForTeam(team, e.getenv).Count, Interrupt: e.supervisor.Interrupt, Poke: e.poke}
+		rails = guardrail.Options{Logs: logs, Interrupt: e.supervisor.Interrupt, Alert: e.supervisor.Alert, Poke: e.poke}
 		e.steps = append(e.steps, tokens.Track(e.office, logs, e.poke).Step)
 	}
-	keeper, err := budget.Open(e.office, count, e.poke)
+	keeper, err := budget.Open(e.office, budgets)
 	if err != nil {
 		return err
 	}
