@@ -66,7 +66,7 @@ func (k keeper) record(role string, a Attempt) (string, error) {
 	id := fmt.Sprintf("%.12x", sha256.Sum256(data))
 	path := attemptPath(k.Team.Project, id)
 	if _, err := os.Stat(path); err == nil { // a crash has brought it again
-		seen, _, err := journal.Tail(ledger.JournalPath(k.Team.Project), 1, func(e journal.Event) bool { return e.ID == id })
+		seen, _, err := journal.Last(ledger.JournalPath(k.Team.Project), 1, journal.Query{Tasks: a.Tasks, Where: func(e journal.Event) bool { return e.ID == id }})
 		if err != nil || len(seen) > 0 {
 			return "", err
 		}

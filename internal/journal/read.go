@@ -8,7 +8,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"slices"
 )
 
 // Read calls visit for each event from offset on, and returns the offset after
@@ -43,31 +42,6 @@ func Read(path string, offset int64, keep func(line []byte) bool, visit func(Eve
 		var e Event
 		if (keep == nil || keep(line)) && json.Unmarshal(line, &e) == nil {
 			visit(e)
-		}
-	}
-}
-
-// Tail returns the last n events, oldest first, and the journal's end. Its
-// cost does not grow with the journal.
-func Tail(path string, n int, wanted func(Event) bool) ([]Event, int64, error) {
-	info, err := os.Stat(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, 0, nil
-	}
-	if err != nil {
-		return nil, 0, err
-	}
-	for window := int64(32 << 10); ; window *= 4 {
-		// Starting within a line is harmless: the rest of it does not decode.
-		start := max(info.Size()-window, 0)
-		var events []Event
-		end, err := Read(path, start, nil, func(e Event) {
-			if wanted(e) {
-				events = append(events, e)
-			}
-		})
-		if err != nil || len(events) >= n || start == 0 {
-			return slices.Clone(events[max(len(events)-n, 0):]), end, err
 		}
 	}
 }

@@ -19,8 +19,8 @@ const listed = 20
 
 // Print writes a line for each of the last tasks, and names the finished ones
 // that lack evidence.
-func (ts Tasks) Print(out io.Writer) error {
-	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+func (r *Recent) Print(out io.Writer) error {
+	w, ts := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0), r.Tasks
 	if len(ts) == 0 {
 		fmt.Fprintln(w, "No task has been handed on yet.")
 		return w.Flush()
@@ -31,17 +31,24 @@ func (ts Tasks) Print(out io.Writer) error {
 			t.Count(checkpoint.Gated, checkpoint.Passed), t.Count(checkpoint.Gated, checkpoint.Refused),
 			t.Count(checkpoint.Reviewed, ""), t.Count(journal.Released, post.HoldApproval), t.Count(journal.Overridden, ""))
 	}
-	var lacking []string
-	for _, t := range slices.Backward(ts) {
+	lacking, lacks := slices.Clone(r.Lacking), r.Lacks
+	for _, t := range ts {
 		if t.Lacking() {
-			lacking = append(lacking, t.Name)
+			lacking, lacks = append(lacking, t.Name), lacks+1
 		}
 	}
-	if len(lacking) > 0 {
-		fmt.Fprintf(w, "\nFinished without evidence: %s\n", text.Line(text.List(lacking, listed)))
+	if slices.Reverse(lacking); lacks > 0 {
+		fmt.Fprint(w, "\nFinished without evidence: ", text.Line(strings.Join(lacking[:min(lacks, listed)], ", ")))
+		if lacks > listed {
+			fmt.Fprintf(w, " and %d more", lacks-listed)
+		}
+		fmt.Fprintln(w)
 	}
 	return w.Flush()
 }
+
+// Print lists the last of the tasks, as Recent does.
+func (ts Tasks) Print(out io.Writer) error { return (&Recent{Tasks: ts}).Print(out) }
 
 // Count returns the number of the task's steps of a type, and of a kind unless
 // that is empty.

@@ -3,7 +3,6 @@ package history
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,7 +12,6 @@ import (
 	"swarmforge/constitution"
 	"swarmforge/handoff"
 	"swarmforge/internal/durable"
-	"swarmforge/internal/journal"
 	"swarmforge/internal/project"
 	"swarmforge/tools/queue"
 )
@@ -22,28 +20,6 @@ func must(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
-	}
-}
-
-func TestReadingBackwardsFindsWhatReadingForwardsDoes(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "journal")
-	var all Log
-	for i := range 4000 {
-		all = append(all, journal.Event{ID: fmt.Sprint(i), Task: fmt.Sprint(`a"<`, i%7), Text: fmt.Sprint("Éclair", i%5, strings.Repeat("x", i%300))})
-	}
-	all[2000].Text += strings.Repeat("y", 2*blockSize)
-	w, err := journal.OpenWriter(path, 0)
-	must(t, err)
-	size, err := w.Append(all)
-	must(t, errors.Join(err, w.Close(), os.Truncate(path, size+9))) // as if torn
-	for _, q := range []Query{{Last: 0}, {Last: 3}, {Last: 5000}, {Last: 900, Task: `a"<3`}, {Last: 900, Words: []string{"éCLAIR0", "xx"}}} {
-		want := slices.DeleteFunc(slices.Clone(all), func(e journal.Event) bool { return !q.matches(e) })
-		want = want[max(len(want)-q.Last, 0):]
-		got, end, err := last(path, q.Last, q.sieve(), q.matches)
-		must(t, err)
-		if end != size || !slices.EqualFunc(got, want, func(a, b journal.Event) bool { return a.ID == b.ID }) {
-			t.Errorf("%+v: got %d events up to %d, want %d up to %d", q, len(got), end, len(want), size)
-		}
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"bufio"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"time"
 
@@ -37,15 +36,15 @@ type Log []journal.Event
 
 // Read returns the last events that match a query.
 func Read(p project.Project, q Query) (Log, error) {
-	events, _, err := last(ledger.JournalPath(p), q.Last, q.sieve(), q.matches)
+	events, _, err := journal.Last(ledger.JournalPath(p), q.Last, q.picks())
 	return append(Log{}, events...), err
 }
 
 // Follow shows the last events that match a query, and then each new one, until
 // show fails.
 func Follow(p project.Project, q Query, show func(journal.Event) error) error {
-	path := ledger.JournalPath(p)
-	events, end, err := last(path, q.Last, q.sieve(), q.matches)
+	path, picks := ledger.JournalPath(p), q.picks()
+	events, end, err := journal.Last(path, q.Last, picks)
 	for err == nil {
 		for _, e := range events {
 			if err := show(e); err != nil {
@@ -55,7 +54,7 @@ func Follow(p project.Project, q Query, show func(journal.Event) error) error {
 		time.Sleep(followEvery)
 		events = nil
 		end, err = journal.Read(path, end, nil, func(e journal.Event) {
-			if q.matches(e) {
+			if picks.Matches(e) {
 				events = append(events, e)
 			}
 		})
@@ -63,21 +62,14 @@ func Follow(p project.Project, q Query, show func(journal.Event) error) error {
 	return err
 }
 
-func (q Query) sieve() sieve {
-	switch {
-	case q.Task != "":
-		return sieve{clue: fmt.Appendf(nil, `%s"`, journal.Spelled(q.Task))}
-	case len(q.Words) > 0:
-		return sieve{clue: journal.Spelled(strings.ToLower(q.Words[0])), folded: true}
+func (q Query) picks() journal.Query {
+	picks := journal.Query{Role: q.Role, Words: q.Words, Where: func(e journal.Event) bool {
+		return q.All || e.Type != journal.State && e.Type != journal.Woke && e.Type != journal.Conversation && e.Type != journal.Resolved
+	}}
+	if q.Task != "" {
+		picks.Tasks = []string{q.Task}
 	}
-	return sieve{}
-}
-
-func (q Query) matches(e journal.Event) bool {
-	small := e.Type == journal.State || e.Type == journal.Woke || e.Type == journal.Conversation || e.Type == journal.Resolved
-	return (q.All || !small) && (q.Task == "" || e.Task == q.Task) &&
-		(q.Role == "" || strings.EqualFold(e.Role, q.Role) || strings.EqualFold(e.From, q.Role)) &&
-		!slices.ContainsFunc(q.Words, func(word string) bool { return !strings.Contains(strings.ToLower(e.Text), strings.ToLower(word)) })
+	return picks
 }
 
 // Print writes one line for each event.

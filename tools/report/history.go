@@ -1,80 +1,132 @@
 package report
 
 import (
-	"time"
+	"slices"
 
+	"swarmforge/handoff"
 	"swarmforge/handoff/ledger"
 	"swarmforge/internal/journal"
-	"swarmforge/internal/project"
 	"swarmforge/launcher/supervise"
 	"swarmforge/tools/status"
 )
 
-// history is what one pass over the journal leaves.
+// Digest keeps what a report needs of the whole journal beside it.
+var Digest = journal.Digest[*history]{Name: "report", Version: 1, New: newHistory}
+
+// history is a few numbers for each handoff and each task, in the form that is
+// quickest to load. Times are in milliseconds.
 type history struct {
-	since, last time.Time
-	roles       map[string]*course
-	// flagged holds the role of each key on the attention list.
-	flagged  map[string]string
-	tasks    map[string]*Task
-	handoffs int
+	Last  int64
+	Roles map[string]*course
+	// Flagged holds the role of each key on the attention list.
+	Flagged  map[string]string
+	Tasks    []brief
+	Handoffs []int64 // when each was delivered
+
+	named map[string]int // places in Tasks
 }
 
 // course is how a role's activity has changed, and what decides the next change.
 type course struct {
-	changes []change
+	// At each of the Times it changed to the next of Activities, an index of status.Activities.
+	Times      []int64
+	Activities []byte
 
-	state   string
-	holding map[string]bool
-	flags   int
+	State   string
+	Holding []string
+	Flags   int
 }
 
-type change struct {
-	at int64 // in milliseconds
-	to status.Activity
+// brief sums up what happened under one task name.
+type brief struct {
+	Name           string
+	Outcome        journal.Type
+	Began, Last    int64
+	Hops, Returned int
 }
 
-func newHistory(since time.Time) *history {
-	return &history{since: since, roles: map[string]*course{}, flagged: map[string]string{}, tasks: map[string]*Task{}}
+func newHistory() *history {
+	return &history{Roles: map[string]*course{}, Flagged: map[string]string{}}
 }
 
-func readHistory(p project.Project, since time.Time) (*history, error) {
-	h := newHistory(since)
-	_, err := journal.Read(ledger.JournalPath(p), 0, nil, h.apply)
-	return h, err
-}
-
-func (h *history) apply(e journal.Event) {
-	if e.Time.Before(h.last) { // the clock was set back
-		e.Time = h.last
+// Apply implements journal.Fold.
+func (h *history) Apply(e journal.Event) {
+	h.Last = max(h.Last, e.Time.UnixMilli()) // the clock may have been set back
+	if e.Task != "" {
+		h.followTask(e)
 	}
-	h.last = e.Time
-	h.follow(e)
-	if e.Role == "" {
-		return
+	if e.Role != "" {
+		h.followRole(e)
 	}
-	c := h.roles[e.Role]
+}
+
+// task returns the brief of a name, or nil.
+func (h *history) task(name string) *brief {
+	if h.named == nil {
+		h.named = make(map[string]int, len(h.Tasks))
+		for i, t := range h.Tasks {
+			h.named[t.Name] = i
+		}
+	}
+	if i, ok := h.named[name]; ok {
+		return &h.Tasks[i]
+	}
+	return nil
+}
+
+// handsOn reports whether e passes a task's commits on.
+func handsOn(e journal.Event) bool {
+	return (e.Type == journal.Delivered || e.Type == journal.Held) && e.Commit != "" && e.Kind != handoff.Copy
+}
+
+func (h *history) followTask(e journal.Event) {
+	t := h.task(e.Task)
+	if t == nil && handsOn(e) {
+		h.named[e.Task], h.Tasks = len(h.Tasks), append(h.Tasks, brief{Name: e.Task, Began: h.Last})
+		t = h.task(e.Task)
+	}
+	switch {
+	case t == nil:
+	case handsOn(e):
+		t.Outcome, t.Last = journal.Ended, h.Last
+		if e.Type == journal.Delivered {
+			h.Handoffs = append(h.Handoffs, h.Last)
+			if t.Hops++; e.Kind == handoff.Rework {
+				t.Returned++
+			}
+		}
+	case e.Type == journal.Landed, e.Type == journal.Cancelled:
+		t.Outcome, t.Last = e.Type, h.Last
+	case e.Type == journal.Completed && ledger.IsWork(e.Kind):
+		t.Last = h.Last
+	}
+}
+
+func (h *history) followRole(e journal.Event) {
+	c := h.Roles[e.Role]
 	if c == nil {
-		c = &course{state: supervise.Stopped, holding: map[string]bool{}}
-		h.roles[e.Role] = c
+		c = &course{State: supervise.Stopped}
+		h.Roles[e.Role] = c
 	}
-	_, flagged := h.flagged[e.ID]
+	_, flagged := h.Flagged[e.ID]
 	switch {
 	case e.Type == journal.State:
-		c.state = e.Kind
+		c.State = e.Kind
 	case e.Type == journal.Taken:
-		c.holding[e.ID] = true
+		c.Holding = append(c.Holding, e.ID)
 	case e.Type == journal.Completed:
-		delete(c.holding, e.ID)
+		c.Holding = slices.DeleteFunc(c.Holding, func(id string) bool { return id == e.ID })
 	case e.Type == journal.Attention && !flagged:
-		h.flagged[e.ID] = e.Role
-		c.flags++
+		h.Flagged[e.ID] = e.Role
+		c.Flags++
 	case e.Type == journal.Resolved && flagged:
-		h.roles[h.flagged[e.ID]].flags--
-		delete(h.flagged, e.ID)
+		h.Roles[h.Flagged[e.ID]].Flags--
+		delete(h.Flagged, e.ID)
 	}
-	now := status.ActivityOf(c.state, len(c.holding) > 0, c.flags > 0)
-	if n := len(c.changes); n == 0 || c.changes[n-1].to != now {
-		c.changes = append(c.changes, change{e.Time.UnixMilli(), now})
+	now := indexOf(status.ActivityOf(c.State, len(c.Holding) > 0, c.Flags > 0))
+	if n := len(c.Activities); n == 0 || c.Activities[n-1] != now {
+		c.Times, c.Activities = append(c.Times, h.Last), append(c.Activities, now)
 	}
 }
+
+func indexOf(a status.Activity) byte { return byte(slices.Index(status.Activities[:], a)) }

@@ -26,13 +26,9 @@ type Proof struct {
 type Step struct{ Tone, Text string }
 
 // addEvidence gives each task that is shown the evidence of its name's last use.
-func (r *Report) addEvidence(p project.Project, all evidence.Tasks) error {
-	latest := map[string]*evidence.Task{}
-	for _, t := range all {
-		latest[t.Name] = t
-	}
+func (r *Report) addEvidence(p project.Project, newest map[string]*evidence.Task) error {
 	for _, t := range r.Tasks {
-		found := latest[t.Name]
+		found := newest[t.Name]
 		if found == nil {
 			continue
 		}

@@ -15,7 +15,6 @@ import (
 	"swarmforge/handoff"
 	"swarmforge/handoff/ledger"
 	"swarmforge/internal/text"
-	"swarmforge/tools/evidence"
 	"swarmforge/tools/status"
 	"swarmforge/tools/tokens"
 )
@@ -56,20 +55,15 @@ func Read(team *handoff.Team, o Options) (*Report, error) {
 	r := &Report{Project: filepath.Base(team.Project.Root), Made: o.Now}
 	var (
 		past    *history
-		proofs  evidence.Tasks
 		used    tokens.Report
 		readers errgroup.Group
 	)
 	readers.Go(func() (err error) {
-		past, err = readHistory(team.Project, o.Since)
+		past, err = Digest.Read(ledger.JournalPath(team.Project))
 		return err
 	})
 	readers.Go(func() (err error) {
 		used, err = tokens.ForTeam(team, o.Getenv).Count(tokens.Scope{Since: o.Since, Tasks: tokens.AllTasks})
-		return err
-	})
-	readers.Go(func() (err error) {
-		proofs, err = evidence.Read(team.Project)
 		return err
 	})
 	l, err := ledger.Read(team.Project)
@@ -77,7 +71,7 @@ func Read(team *handoff.Team, o Options) (*Report, error) {
 		return nil, err
 	}
 
-	present, end := status.Of(team, l, o.Now), past.last
+	present, end := status.Of(team, l, o.Now), time.UnixMilli(past.Last)
 	if present.Daemon.Running {
 		end = o.Now
 	}
@@ -88,8 +82,8 @@ func Read(team *handoff.Team, o Options) (*Report, error) {
 	r.Total, r.Notices = used.Total, used.Notices
 	r.ByRole = newChart(used.By(tokens.ByRole), len(team.Members)+1)
 	r.ByTask = newChart(byTask, mostBars)
-	r.addTasks(past, present.Tasks, byTask, end)
-	return r, errors.Join(r.addCommits(team.Project), r.addEvidence(team.Project, proofs), r.addPlans(team.Project, l))
+	r.addTasks(past, present.Tasks, o.Since, end)
+	return r, errors.Join(r.addDetails(team.Project, byTask), r.addPlans(team.Project, l))
 }
 
 // WriteHTML writes the page.

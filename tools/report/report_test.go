@@ -20,7 +20,7 @@ var nine = time.Date(2026, 11, 2, 9, 0, 0, 0, time.UTC)
 func minute(n int) time.Time { return nine.Add(time.Duration(n) * time.Minute) }
 
 func TestTimeline(t *testing.T) {
-	h := newHistory(time.Time{})
+	h := newHistory()
 	for _, e := range []journal.Event{
 		{Time: minute(0), Type: journal.State, Kind: "idle"},
 		{Time: minute(10), Type: journal.Taken, ID: "mail"},
@@ -31,7 +31,7 @@ func TestTimeline(t *testing.T) {
 		{Time: minute(39), Type: journal.State, Kind: "stopped"}, // the clock was set back
 	} {
 		e.Role = "coder"
-		h.apply(e)
+		h.Apply(e)
 	}
 	for since, want := range map[time.Time][]Band{
 		{}: {
@@ -79,12 +79,19 @@ func TestWordsStayText(t *testing.T) {
 }
 
 func TestSizeIsBounded(t *testing.T) {
-	r := read(t, fake(t, fakeswarm.Size{Roles: 4, Finished: 4000}))
+	team := fake(t, fakeswarm.Size{Roles: 4, Finished: 4000})
+	r := read(t, team)
 	if r.Begun != 1000 || r.Landed != 1000 || r.Handoffs != 4000 || r.Tasks[0].Name != "task-999" {
 		t.Errorf("%d tasks, %d landed, %d handoffs, first %s", r.Begun, r.Landed, r.Handoffs, r.Tasks[0].Name)
 	}
 	if page := html(t, r); len(page) > 250<<10 || !strings.Contains(page, "The latest 200 of 1000") {
 		t.Errorf("the page has %d bytes", len(page))
+	}
+	if err := Digest.Save(ledger.JournalPath(team.Project)); err != nil {
+		t.Fatal(err)
+	}
+	if again := read(t, team); !reflect.DeepEqual(again.Tasks, r.Tasks) || !reflect.DeepEqual(again.Timeline, r.Timeline) || again.Handoffs != r.Handoffs {
+		t.Error("the report differs once its digest is kept")
 	}
 }
 

@@ -2,15 +2,17 @@ package report
 
 import (
 	"cmp"
+	"errors"
+	"math"
 	"slices"
 	"time"
 
-	"swarmforge/handoff"
 	"swarmforge/handoff/ledger"
 	"swarmforge/internal/git"
 	"swarmforge/internal/journal"
 	"swarmforge/internal/project"
 	"swarmforge/internal/text"
+	"swarmforge/tools/evidence"
 	"swarmforge/tools/status"
 	"swarmforge/tools/tokens"
 )
@@ -47,43 +49,6 @@ type Commit struct{ Hash, Role, Subject string }
 // Short returns the hash as other views show it.
 func (c Commit) Short() string { return git.Short(c.Hash) }
 
-// follow adds an event to the story of its task.
-func (h *history) follow(e journal.Event) {
-	t := h.tasks[e.Task]
-	switch e.Type {
-	case journal.Delivered, journal.Held:
-		if e.Commit == "" || e.Task == "" || e.Kind == handoff.Copy {
-			return
-		}
-		if t == nil {
-			t = &Task{Name: e.Task, Began: e.Time}
-			h.tasks[e.Task] = t
-		}
-		t.Outcome, t.Last = string(journal.Ended), e.Time
-		t.add(e.From, e.Commits)
-		if e.Type == journal.Delivered {
-			h.count(t, e)
-		}
-	case journal.Landed, journal.Cancelled:
-		if t != nil {
-			t.Outcome, t.Last = string(e.Type), e.Time
-		}
-	case journal.Completed:
-		if t != nil && ledger.IsWork(e.Kind) {
-			t.Last = e.Time
-		}
-	}
-}
-
-func (h *history) count(t *Task, delivered journal.Event) {
-	if t.Hops++; delivered.Kind == handoff.Rework {
-		t.Returned++
-	}
-	if !delivered.Time.Before(h.since) {
-		h.handoffs++
-	}
-}
-
 func (t *Task) add(role string, hashes []string) {
 	for _, hash := range hashes {
 		if git.IsHash(hash) && !slices.ContainsFunc(t.Commits, func(c Commit) bool { return c.Hash == hash }) {
@@ -95,29 +60,55 @@ func (t *Task) add(role string, hashes []string) {
 	}
 }
 
-func (r *Report) addTasks(past *history, open []status.Task, used []tokens.Row, end time.Time) {
+// addTasks counts the tasks and handoffs since a time, and picks the tasks to show.
+func (r *Report) addTasks(past *history, open []status.Task, since, end time.Time) {
+	stages := map[string]status.Task{}
 	for _, o := range open {
-		if t := past.tasks[o.Name]; t != nil {
-			t.Outcome, t.Role, t.Last = o.Stage, o.Role, end
+		if t := past.task(o.Name); t != nil {
+			t.Outcome, t.Last, stages[o.Name] = "", end.UnixMilli(), o
 		}
 	}
+	from := since.UnixMilli()
+	before, _ := slices.BinarySearch(past.Handoffs, from)
+	r.Handoffs = len(past.Handoffs) - before
+	var latest []*brief
+	for i, t := range slices.Backward(past.Tasks) { // which leaves them nearly sorted
+		if t.Outcome == "" || t.Last >= from {
+			latest = append(latest, &past.Tasks[i])
+			if r.Begun++; t.Outcome == journal.Landed {
+				r.Landed++
+			}
+		}
+	}
+	slices.SortFunc(latest, func(a, b *brief) int {
+		return cmp.Or(cmp.Compare(b.Last, a.Last), cmp.Compare(a.Began, b.Began), cmp.Compare(a.Name, b.Name))
+	})
+	for _, t := range latest[:min(len(latest), mostTasks)] {
+		r.Tasks = append(r.Tasks, &Task{
+			Name: t.Name, Outcome: cmp.Or(string(t.Outcome), stages[t.Name].Stage), Role: stages[t.Name].Role,
+			Began: time.UnixMilli(t.Began), Last: time.UnixMilli(t.Last), Hops: t.Hops, Returned: t.Returned,
+		})
+	}
+}
+
+// addDetails gives the tasks that are shown their use, their commits and their evidence.
+func (r *Report) addDetails(p project.Project, used []tokens.Row) error {
+	names, shown := []string{}, map[string]*Task{}
+	for _, t := range r.Tasks {
+		names, shown[t.Name] = append(names, t.Name), t
+	}
 	for _, row := range used {
-		if t := past.tasks[row.Task]; t != nil {
+		if t := shown[row.Task]; t != nil {
 			t.Used = row.Totals
 		}
 	}
-	for _, t := range past.tasks {
-		if t.Role == "" && t.Last.Before(past.since) {
-			continue
-		}
-		if r.Tasks = append(r.Tasks, t); t.Outcome == string(journal.Landed) {
-			r.Landed++
+	events, _, err := journal.Last(ledger.JournalPath(p), math.MaxInt, journal.Query{Tasks: names})
+	for _, e := range events {
+		if handsOn(e) {
+			shown[e.Task].add(e.From, e.Commits)
 		}
 	}
-	slices.SortFunc(r.Tasks, func(a, b *Task) int {
-		return cmp.Or(b.Last.Compare(a.Last), a.Began.Compare(b.Began), cmp.Compare(a.Name, b.Name))
-	})
-	r.Begun, r.Handoffs, r.Tasks = len(r.Tasks), past.handoffs, r.Tasks[:min(len(r.Tasks), mostTasks)]
+	return errors.Join(err, r.addCommits(p), r.addEvidence(p, evidence.NewestIn(events)))
 }
 
 // addCommits asks git once for the subjects of all the commits that are shown.

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -57,10 +58,10 @@ func (t Timeline) Ticks() []string {
 // timeline has a lane for each of roles, and then for those no longer in the conf.
 func (h *history) timeline(roles []string, since, end time.Time) Timeline {
 	from, to := end.UnixMilli(), end.UnixMilli()
-	for _, name := range slices.Sorted(maps.Keys(h.roles)) {
-		changes := h.roles[name].changes
-		from = min(from, changes[0].at)
-		if !slices.Contains(roles, name) && slices.ContainsFunc(changes, func(c change) bool { return c.to == status.Working }) {
+	for _, name := range slices.Sorted(maps.Keys(h.Roles)) {
+		c := h.Roles[name]
+		from = min(from, c.Times[0])
+		if !slices.Contains(roles, name) && slices.Contains(c.Activities, indexOf(status.Working)) {
 			roles = append(roles, name)
 		}
 	}
@@ -72,24 +73,20 @@ func (h *history) timeline(roles []string, since, end time.Time) Timeline {
 	}
 	t := Timeline{From: time.UnixMilli(from), To: time.UnixMilli(to)}
 	for _, name := range roles {
-		var changes []change
-		if c := h.roles[name]; c != nil {
-			changes = c.changes
-		}
-		t.Lanes = append(t.Lanes, Lane{name, bands(changes, from, to)})
+		t.Lanes = append(t.Lanes, Lane{name, cmp.Or(h.Roles[name], &course{}).bands(from, to)})
 	}
 	return t
 }
 
-func bands(changes []change, from, to int64) []Band {
+func (c *course) bands(from, to int64) []Band {
 	// Time is multiplied by the number of columns, so that each is span wide.
 	span := to - from
 	var spent [columns][len(status.Activities)]int64
 	var totals [len(status.Activities)]int64
-	for i, c := range changes {
-		start, end, kind := max(c.at, from), to, slices.Index(status.Activities[:], c.to)
-		if i+1 < len(changes) {
-			end = min(changes[i+1].at, to)
+	for i, kind := range c.Activities {
+		start, end := max(c.Times[i], from), to
+		if i+1 < len(c.Times) {
+			end = min(c.Times[i+1], to)
 		}
 		totals[kind] += max(end-start, 0)
 		for at, stop := (start-from)*columns, (end-from)*columns; at < stop; {

@@ -37,8 +37,7 @@ func logCommand(a *app) *cobra.Command {
 		if !*follow {
 			return show(c, args)
 		}
-		asJSON, _ := c.Flags().GetBool("json") // showing has declared it
-		return a.followLog(q, asJSON)
+		return a.followLog(q, wantsJSON(c))
 	}
 	c.Flags().StringVar(&q.Task, "task", "", "only this task")
 	c.Flags().StringVar(&q.Role, "role", "", "only this role")

@@ -12,18 +12,23 @@ type view interface{ Print(io.Writer) error }
 
 // showing makes c a command that shows what read returns, and gives it --json.
 func (a *app) showing(c *cobra.Command, read func(args []string) (view, error)) *cobra.Command {
-	asJSON := c.Flags().Bool("json", false, "print JSON")
+	c.Flags().Bool("json", false, "print JSON")
 	c.RunE = func(_ *cobra.Command, args []string) error {
 		v, err := read(args)
 		switch {
 		case err != nil:
 			return err
-		case *asJSON:
+		case wantsJSON(c):
 			return a.printJSON(v)
 		}
 		return v.Print(a.out)
 	}
 	return c
+}
+
+func wantsJSON(c *cobra.Command) bool {
+	asJSON, _ := c.Flags().GetBool("json") // showing has declared it
+	return asJSON
 }
 
 func (a *app) printJSON(v any) error {

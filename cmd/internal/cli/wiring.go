@@ -26,5 +26,5 @@ var siblings = []string{"swarm-scan", "swarm-sqlite"}
 
 // daemonParts plug features into the engine. Their steps run in this order.
 var daemonParts = []func(*engine) error{
-	serveGates, keepLimits, keepMemory, keepStatusLine, notifyPerson, conductPlans, keepWindows,
+	serveGates, keepLimits, keepMemory, keepStatusLine, notifyPerson, conductPlans, keepWindows, keepDigests,
 }

@@ -56,13 +56,13 @@ func (w *Work) body() (string, error) {
 
 // evidence returns what the journal shows of each task, and the gaps in that.
 func (w *Work) evidence() (proof, gaps []string, err error) {
-	all, err := evidence.Read(w.project)
+	var names []string
+	for _, it := range w.view.Tasks {
+		names = append(names, it.Name)
+	}
+	newest, err := evidence.Newest(w.project, names...)
 	if err != nil {
 		return nil, nil, err
-	}
-	newest := map[string]*evidence.Task{}
-	for _, t := range all {
-		newest[t.Name] = t
 	}
 	for _, it := range w.view.Tasks {
 		t := newest[it.Name]
