@@ -83,6 +83,12 @@ func (b *bench) direct(program string, args ...string) run.Cmd {
 	return run.Cmd{Args: append([]string{program}, args...), Dir: b.Project, Environ: b.Environ}
 }
 
+// line is direct for words that need no quotes.
+func (b *bench) line(command string) run.Cmd {
+	words := strings.Fields(command)
+	return b.direct(words[0], words[1:]...)
+}
+
 // directAs is direct for a role that works in dir, a path from the project.
 func (b *bench) directAs(role, dir, program string, args ...string) run.Cmd {
 	cmd := b.direct(program, args...)

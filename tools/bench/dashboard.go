@@ -11,29 +11,10 @@ import (
 	"swarmforge/internal/tmux"
 	"swarmforge/launcher/agent"
 	"swarmforge/launcher/daemon"
-	"swarmforge/tools/status/fakeswarm"
 )
 
 func init() {
-	benchmarks = append(benchmarks, benchmark{"report", benchReport}, benchmark{"dashboard", benchDashboard})
-}
-
-func benchReport(b *bench) error {
-	if err := b.Init(); err != nil {
-		return err
-	}
-	if _, err := fakeswarm.Write(b.Project, fakeswarm.Size{Roles: 64, Finished: 100_000}); err != nil {
-		return err
-	}
-	var page string
-	took, err := timed(3, func() (err error) {
-		page, err = b.direct("swarm", "report", "--out", "-").Output()
-		return err
-	})
-	if err == nil {
-		b.report("swarm report, 64 roles and 100,000 handoffs", fmt.Sprintf("%s, %d kB", ms(took), len(page)/1000), "", true)
-	}
-	return err
+	benchmarks = append(benchmarks, benchmark{"dashboard", benchDashboard})
 }
 
 // benchDashboard watches a dashboard of a swarm that does nothing, with the tmux
