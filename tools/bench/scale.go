@@ -13,6 +13,7 @@ func init() { benchmarks = append(benchmarks, benchmark{"scale", benchScale}) }
 const (
 	manyRoles   = 64
 	manyPending = 10_000
+	manyFiles   = 50_000
 	rounds      = 7
 	// flat is how many times longer a command may take with a hundred times the history.
 	flat = 1.5
@@ -22,7 +23,7 @@ const (
 type size struct{ roles, finished, files int }
 
 // sizes are toured side by side. The last two differ only in their history.
-var sizes = []size{{4, 100, 10}, {4, 100, 50_000}, {manyRoles, 1000, 10}, {manyRoles, 100_000, 10}}
+var sizes = []size{{4, 100, 10}, {4, 100, manyFiles}, {manyRoles, 1000, 10}, {manyRoles, 100_000, 10}}
 
 // quick are the views that have a time to keep, with a long history and with much mail pending too.
 var quick = []string{"swarm status", "sf-queue"}

@@ -53,11 +53,7 @@ func Find(p project.Project, name string) (*Task, error) {
 	if err != nil {
 		return nil, err
 	}
-	var names []string
-	for _, t := range recent.Tasks {
-		names = append(names, t.Name)
-	}
-	return nil, fmt.Errorf("no task is named %q%s", name, text.Suggest(name, names))
+	return nil, fmt.Errorf("no task is named %q%s", name, text.Suggest(name, recent.Names()))
 }
 
 // bears passes over most of the lines that say nothing about evidence.

@@ -1,6 +1,8 @@
 package evidence
 
 import (
+	"slices"
+
 	"swarmforge/handoff/ledger"
 	"swarmforge/internal/journal"
 	"swarmforge/internal/project"
@@ -34,6 +36,17 @@ func ReadRecent(p project.Project) (*Recent, error) {
 		newFold(r.Tasks...).result()
 	}
 	return r, err
+}
+
+// Names returns the names of the tasks, newest first.
+func (r *Recent) Names() (names []string) {
+	seen := map[string]bool{}
+	for _, t := range slices.Backward(r.Tasks) {
+		if !seen[t.Name] {
+			names, seen[t.Name] = append(names, t.Name), true
+		}
+	}
+	return names
 }
 
 // Apply implements journal.Fold.

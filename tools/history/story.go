@@ -19,6 +19,8 @@ import (
 	"swarmforge/internal/project"
 	"swarmforge/internal/refusal"
 	"swarmforge/internal/text"
+	"swarmforge/tools/evidence"
+	"swarmforge/tools/memory/course"
 )
 
 // Story is all that happened to the tasks of one name.
@@ -62,11 +64,11 @@ func Tell(p project.Project, task string, now time.Time) (*Story, error) {
 		return nil, err
 	}
 	if len(events) == 0 {
-		l, err := ledger.Read(p)
+		recent, err := evidence.ReadRecent(p)
 		if err != nil {
 			return nil, err
 		}
-		return nil, refusal.Errorf("no task was ever named %.80q%s", task, text.Suggest(task, l.TaskNames()))
+		return nil, refusal.Errorf("no task was ever named %.80q%s", task, text.Suggest(task, recent.Names()))
 	}
 	return newStory(task, events, now), nil
 }
@@ -156,6 +158,14 @@ func sentence(e journal.Event, since map[string]time.Time) string {
 			return ""
 		}
 		return saying("needed you", ledger.Attention{Role: e.Role, Text: e.Text}.String())
+	case journal.Landed:
+		return saying("landed at "+git.Short(e.Commit), e.Text)
+	case journal.Overridden:
+		return saying("you overrode "+e.Kind, e.Text)
+	case checkpoint.Reviewed:
+		return saying(fmt.Sprintf("%s reviewed %s, and %s it", e.Role, git.Short(e.Commit), e.Kind), e.Text)
+	case course.Shown:
+		return e.Role + " was shown notes from memory"
 	case checkpoint.Gated:
 		return saying(fmt.Sprintf("gates %s %s for %s", e.Kind, git.Short(e.Commit), cmp.Or(e.Role, e.From)), e.Text)
 	}

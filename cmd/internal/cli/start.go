@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"maps"
@@ -29,7 +30,8 @@ func startCommand(a *app) *cobra.Command {
 		Use:   "swarm [DIR]",
 		Short: "Run a team of coding agents on one repository",
 		Long: "Start the swarm of the project in DIR, or bring a running one in line with its conf.\n" +
-			"Each role gets a tmux session and a git worktree, and a daemon carries their mail.",
+			"Each role gets a tmux session and a git worktree, and a daemon carries their mail.\n" +
+			"`close-swarm` stops it. `sf-queue` counts its mail, and `sf-tokens` its tokens.",
 		Example: "  swarm init && swarm\n  swarm ~/src/shop",
 		Version: version(),
 		Args:    a.inFolder,
@@ -37,9 +39,8 @@ func startCommand(a *app) *cobra.Command {
 		RunE: func(c *cobra.Command, args []string) error {
 			p, err := project.Find(a.dir)
 			if err != nil {
-				c.SuggestionsMinimumDistance = 2
-				if near := c.SuggestionsFor(a.dir); len(near) > 0 {
-					return fmt.Errorf("%s: no such folder or command; did you mean `swarm %s`?", args[0], near[0])
+				if meant := commandLike(c, a.dir); meant != "" {
+					return fmt.Errorf("%s: no such folder or command; did you mean `%s`?", args[0], meant)
 				}
 				return err
 			}
@@ -50,6 +51,25 @@ func startCommand(a *app) *cobra.Command {
 			return a.ready(team)
 		},
 	}
+}
+
+// commandLike returns the command that a word which names no folder may have meant, or "".
+func commandLike(root *cobra.Command, word string) string {
+	meant := map[string]string{
+		"start": "swarm", "run": "swarm", "up": "swarm", "stop": "close-swarm", "close": "close-swarm", "down": "close-swarm",
+		"kill": "close-swarm", "queue": "sf-queue", "tokens": "sf-tokens", "cost": "sf-tokens", "version": "swarm --version",
+	}
+	for _, c := range root.Commands() {
+		if !c.Hidden {
+			meant[c.Name()] = c.CommandPath()
+		}
+	}
+	// Of words that are as near, the longer is taken: "stauts" is "status", not "stats".
+	longestFirst := func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) }
+	if nearest, edits := text.Nearest(word, slices.SortedFunc(maps.Keys(meant), longestFirst)); edits <= len(nearest)/3 {
+		return meant[nearest]
+	}
+	return ""
 }
 
 // launch starts a project's swarm.
