@@ -80,7 +80,7 @@ func coloured(screen string) []string {
 	var lines []string
 	var style string // all since the last reset, which tmux carries from line to line
 	used := 0
-	for rest := range strings.SplitSeq(screen, "\n") {
+	for rest := range strings.SplitSeq(strings.ToValidUTF8(screen, "\ufffd"), "\n") { // a broken character would take in the control after it
 		var line strings.Builder
 		line.WriteString(style)
 		for rest != "" {

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 	"unicode"
+	"unicode/utf8"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
@@ -22,8 +23,10 @@ import (
 
 const trick = "界\x1b]0;title\a\x1b[2J\u009b\u202e\r\nand a long tail that no column is wide enough for"
 
+var colours = regexp.MustCompile(`\x1b\[[0-9;:]*m`)
+
 func isPlain(line string) bool {
-	line = regexp.MustCompile(`\x1b\[[0-9;:]*m`).ReplaceAllString(line, "")
+	line = colours.ReplaceAllString(line, "")
 	return !strings.ContainsFunc(line, func(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) })
 }
 
@@ -84,8 +87,8 @@ func FuzzColoured(f *testing.F) {
 	f.Add("\x1b[38;2;1;2;3ma\u0301\t\x0e\x1bP+q\xff\n\x1b[")
 	f.Fuzz(func(t *testing.T, screen string) {
 		for _, line := range coloured(screen) {
-			if !isPlain(line) {
-				t.Errorf("%q", line)
+			if !isPlain(line) || !utf8.ValidString(line) || !strings.HasSuffix(line, ansi.ResetStyle) {
+				t.Errorf("%q would disturb the terminal, or the next line", line)
 			}
 		}
 	})

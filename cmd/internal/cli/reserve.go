@@ -19,7 +19,7 @@ func reserveCommand(a *app) *cobra.Command {
 	c := a.showing(&cobra.Command{
 		Use:     "reserve [RULE...]",
 		Short:   "Keep other work away from files, named in gitignore syntax; without any, list what is reserved",
-		Example: "  swarm reserve go.mod 'db/*.sql'\n  swarm reserve --shared --for 2h api/",
+		Example: "  swarm reserve go.mod 'db/*.sql'\n  swarm reserve --shared --for 2h /api/",
 		GroupID: working,
 	}, func([]string) (view, error) {
 		p, err := a.project()

@@ -86,7 +86,7 @@ func parse(text string) rule {
 	for r.name() == anyDepth {
 		r.parts = r.parts[:len(r.parts)-1]
 	}
-	r.roams = slices.ContainsFunc(r.parts, part.isAnyDepth)
+	r.roams = slices.ContainsFunc(r.parts, func(p part) bool { return p.anyDepth })
 	return r
 }
 
@@ -148,7 +148,7 @@ func (r *rule) existsIn(other *rule) bool {
 func (r *rule) meets(other *rule) bool {
 	for i := range min(len(r.parts), len(other.parts)) {
 		switch a, b := &r.parts[i], &other.parts[i]; {
-		case a.isAnyDepth() || b.isAnyDepth():
+		case a.anyDepth || b.anyDepth:
 			return r.endsIn(other, i) || other.endsIn(r, i)
 		case !a.meets(b):
 			return false
@@ -165,7 +165,7 @@ func (r *rule) endsIn(other *rule, from int) bool {
 	}
 	last := &r.parts[len(r.parts)-1]
 	for i := from; i < len(other.parts); i++ {
-		if p := &other.parts[i]; !p.isAnyDepth() && last.meets(p) {
+		if p := &other.parts[i]; !p.anyDepth && last.meets(p) {
 			return true
 		}
 	}

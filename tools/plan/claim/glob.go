@@ -9,18 +9,17 @@ const wildcards = `*?[\`
 
 // part is what a rule has between two slashes.
 type part struct {
-	text string
-	wild bool
+	text           string
+	wild, anyDepth bool
 	// head and tail are how each name that it matches starts and ends.
 	head, tail string
 }
-
-func (p part) isAnyDepth() bool { return p.wild && p.text == anyDepth }
 
 func newLiteral(name string) part { return part{text: name, head: name, tail: name} }
 
 func newPart(text string) part {
 	p := newLiteral(text)
+	p.anyDepth = text == anyDepth
 	if first := strings.IndexAny(text, wildcards); first >= 0 {
 		p.wild, p.head, p.tail = true, text[:first], text[strings.LastIndexAny(text, `*?[]\`)+1:]
 	}

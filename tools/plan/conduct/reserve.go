@@ -115,6 +115,9 @@ func (c *Conductor) reserve(role string, w Wish) (string, error) {
 	for _, rule := range w.Rules {
 		r := compile(plan.Reservation{Holder: holder, Rule: rule, Shared: w.Shared, Expires: c.office.Now().Add(w.Term), Sites: w.Sites.Of(rule)})
 		if other := c.rival(r, role); other != "" {
+			if top := claim.Anchor([]string{rule})[0]; c.rival(reservation{r.Reservation, claim.New(w.Sites, top)}, role) == "" {
+				return "", refusal.Errorf("CONFLICT: %s matches in any folder, and one is held by %s. Nothing was reserved; give its whole path, as in %s.", rule, other, top)
+			}
 			return "", refusal.Errorf("CONFLICT: %s is held by %s. Nothing was reserved; do without it, or ask with `swarm send`.", rule, other)
 		}
 		granted = append(granted, r)
