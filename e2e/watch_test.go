@@ -191,7 +191,7 @@ func TestStatusLineKeysAndNotices(t *testing.T) {
 		"../bin/notify-send", "#!/bin/sh\nprintf '%s\\n' \"$@\" >>$WORK/desktop\n")
 	b.run("swarm")
 	term := b.openTerminal(160, "swarm", "attach")
-	term.shows(`○ lead +· maker +○ checker .* C-a G dashboard +C-a Tab next`, `¬for you`)
+	term.shows(`○ lead +· maker +○ checker .* C-a G dashboard +C-a Tab next +C-a d detach`, `¬for you`)
 
 	term.press("\x01\tone\r") // past the role that is not running
 	b.awaitFile("checker.heard", "one")

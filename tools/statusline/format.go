@@ -24,7 +24,10 @@ const (
 	plain = "#[default]"
 	alarm = "#[fg=colour231 bg=colour160 bold]"
 	// windows lists those of the session once the person has opened a second.
-	windows = "#{?#{e|>:#{session_windows},1},#{W: #I:#W, #[bold]#I:#W*#[nobold]} ,}"
+	windows     = "#{?" + manyWindows + ",#{W: #I:#W, #[bold]#I:#W*#[nobold]} ,}"
+	manyWindows = "#{e|>:#{session_windows},1}"
+	// windowsWidth is the room that two windows take.
+	windowsWidth = 36
 )
 
 // The line brings its own background, so these can be read under any theme.
@@ -89,7 +92,7 @@ func (p picture) commands() []tmux.Command {
 		alert = join(styled("#[reverse]", " paused "), alert)
 	}
 	named, marks, counts := p.named(), p.marks(), p.counts()
-	all, few := p.keys.hint(toDashboard, toNext), p.keys.hint(toDashboard)
+	all, some, few := p.keys.hint(toDashboard, toNext, toShell), p.keys.hint(toDashboard, toShell), p.keys.hint(toDashboard)
 
 	format := ""
 	for _, form := range [][2]piece{ // from the barest to the fullest
@@ -97,6 +100,7 @@ func (p picture) commands() []tmux.Command {
 		{counts, join(alert, few)},
 		{marks, join(alert, few)},
 		{named, join(alert, few)},
+		{named, join(alert, some)},
 		{named, join(alert, all)},
 		{named, join(alert, oldest, all)},
 	} {
@@ -104,7 +108,8 @@ func (p picture) commands() []tmux.Command {
 		if format == "" {
 			format = line.format
 		} else if line.width <= widest {
-			format = fmt.Sprintf("#{?#{e|>=:#{client_width},%d},%s,%s}", line.width, line.format, format)
+			need := fmt.Sprintf("#{?%s,%d,%d}", manyWindows, line.width+windowsWidth, line.width)
+			format = fmt.Sprintf("#{?#{e|>=:#{client_width},%s},%s,%s}", need, line.format, format)
 		}
 	}
 	const ground = "#[fill=colour235 bg=colour235 fg=colour250 push-default]"

@@ -18,6 +18,8 @@ const (
 	toDashboard move = "dashboard"
 	toNext      move = "next"
 	toPrevious  move = "previous"
+	// toShell is tmux's own, or the person's.
+	toShell move = "detach"
 )
 
 // keys holds the key that each move has after the prefix, if one was free.
@@ -33,12 +35,14 @@ func bind(server tmux.Runner, dashboard ...string) (keys, error) {
 	if err != nil {
 		return nil, err
 	}
-	taken := map[string]bool{}
+	taken, bound := map[string]bool{}, keys{}
 	for line := range strings.Lines(listing) {
 		key, note, _ := strings.Cut(strings.TrimSpace(line), " ")
 		taken[key] = !strings.HasPrefix(strings.TrimSpace(note), ours)
+		if note := strings.TrimSpace(note); note == "Detach the current client" || note == "detach-client" {
+			bound[toShell] = key
+		}
 	}
-	bound := keys{}
 	var commands []tmux.Command
 	for _, b := range []struct {
 		move    move

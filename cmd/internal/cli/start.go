@@ -77,12 +77,12 @@ func (a *app) launch(p project.Project, out io.Writer) (*handoff.Team, error) {
 	programs := programs()
 	o := launcher.Options{Out: out, Helpers: slices.Sorted(maps.Keys(programs)), Siblings: siblings}
 	for _, c := range a.swarm().Commands() {
-		if c.GroupID == working || c.Annotations[forAgents] != "" {
+		if isForAgents(c) {
 			o.Commands = append(o.Commands, c.CommandPath())
 		}
 	}
 	for _, name := range o.Helpers {
-		if programs[name](a).GroupID == working || programs[name](a).Annotations[forAgents] != "" {
+		if isForAgents(programs[name](a)) {
 			o.Commands = append(o.Commands, name)
 		}
 	}
@@ -94,6 +94,10 @@ const forAgents = "agents"
 
 var agentsToo = map[string]string{forAgents: "yes"}
 
+func isForAgents(c *cobra.Command) bool {
+	return c.GroupID == working || c.Annotations[forAgents] != ""
+}
+
 // ready tells the person that the swarm runs, and shows it to them.
 func (a *app) ready(team *handoff.Team) error {
 	fmt.Fprintf(a.out, "Swarm ready: %s\n", text.List(team.Names(), 12))
@@ -102,7 +106,7 @@ func (a *app) ready(team *handoff.Team) error {
 	}
 	if backend, _ := terminal.Chosen(team.Project); backend != nil { // if unreadable, the daemon says so
 		fmt.Fprintf(a.out, "Roles get their own windows in %s.\n", text.Line(backend.Label))
-	} else if a.interactive() {
+	} else if a.interactive() && a.getenv("TMUX") == "" { // nested, the key to detach would reach the outer tmux
 		return a.attach(team, team.First().Name)
 	}
 	fmt.Fprintf(a.out, "Talk to %s with `swarm attach`, watch with `swarm status`, stop with `close-swarm`.\n", team.First().Name)
