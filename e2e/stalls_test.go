@@ -110,6 +110,16 @@ func TestOnlyAbandonedGitLocksAreRemoved(t *testing.T) {
 	defer person.Kill()
 	s.until("the person's lock", func() bool { return exists("index.lock") })
 	s.check(s.Write(".git/refs/swarm/tasks/greet.lock", ""))
+	// A git that lingers in another repository owns nothing here.
+	s.run("git", "init", "-q", "../other")
+	lingering := s.Cmd("git", "-C", "../other", "cat-file", "--batch")
+	input, open, err := os.Pipe()
+	s.check(err)
+	defer input.Close()
+	defer open.Close()
+	lingering.Stdin = input
+	_, err = lingering.Start()
+	s.check(err)
 
 	s.cue("lead", "exit 1")
 	s.awaitLines("lead", "starts", 2)

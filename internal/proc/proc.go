@@ -42,6 +42,11 @@ func Named(program string) []int {
 	return pids
 }
 
+// HasVariable reports whether a process was started with the variable set.
+func HasVariable(pid int, name string) bool {
+	return bytes.Contains(append([]byte{0}, environ(pid)...), []byte("\x00"+name+"="))
+}
+
 func marked(environ []byte, marks []string) bool {
 	environ = append([]byte{0}, environ...)
 	for _, m := range marks {

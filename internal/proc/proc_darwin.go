@@ -28,6 +28,9 @@ func ActivityOf(int) Activity { return Hidden }
 // Mentions reports whether the process's command line contains s.
 func Mentions(pid int, s string) bool { return bytes.Contains(environ(pid), []byte(s)) }
 
+// Dir returns "": macOS does not tell a process's working folder without cgo.
+func Dir(int) string { return "" }
+
 func parents() map[int]int {
 	all, _ := unix.SysctlKinfoProcSlice("kern.proc.all")
 	parents := map[int]int{}

@@ -55,6 +55,12 @@ func Mentions(pid int, s string) bool {
 	return bytes.Contains(line, []byte(s))
 }
 
+// Dir returns the process's working folder, or "" if that is not known.
+func Dir(pid int) string {
+	dir, _ := os.Readlink(fmt.Sprintf("/proc/%d/cwd", pid))
+	return dir
+}
+
 func parents() map[int]int {
 	entries, _ := os.ReadDir("/proc")
 	parents := map[int]int{}

@@ -56,8 +56,8 @@ func breakLocks(l adapters.Launch) {
 	if len(found) == 0 {
 		return
 	}
-	// git closes a lock that it holds, and reaches a repository from any folder.
-	owners := proc.Named("git") // one that starts later cannot own these
+	// git closes a lock that it holds. One that starts later cannot own these.
+	owners := slices.DeleteFunc(proc.Named("git"), func(pid int) bool { return !mayLock(l, pid) })
 	for start := time.Now(); len(owners) > 0 || time.Since(start) < lockAge; {
 		time.Sleep(soon)
 		owners = slices.DeleteFunc(owners, func(pid int) bool { return !proc.Alive(pid) })
@@ -71,6 +71,23 @@ func breakLocks(l adapters.Launch) {
 			log.Printf("removed %s, which no running program owns", path)
 		}
 	}
+}
+
+// mayLock reports whether a git may be at work in the repository. git changes to
+// the top of its checkout, or to its own folder, unless it is told where that is.
+func mayLock(l adapters.Launch, pid int) bool {
+	dir := proc.Dir(pid)
+	switch {
+	case proc.Mentions(pid, "\x00fsmonitor--daemon\x00"):
+		return false
+	case dir == "", proc.Mentions(pid, "\x00--git-dir"), proc.HasVariable(pid, "GIT_DIR"):
+		return true
+	case strings.HasPrefix(dir+"/", l.Root+"/"), strings.HasPrefix(dir+"/", l.GitCommonDir+"/"):
+		return true
+	}
+	// Only a repository of its own clears it: a linked worktree may be one of ours.
+	info, err := os.Stat(filepath.Join(dir, ".git"))
+	return err != nil || !info.IsDir() || filepath.Join(dir, ".git") == l.GitCommonDir
 }
 
 // swarmsOwn reports whether a lock is on a role's worktree or on a ref of ours.
