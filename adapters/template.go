@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"text/template"
+
+	"swarmforge/internal/text"
 )
 
 // Template is a text/template over a Launch and the other members of vars.
@@ -25,7 +27,7 @@ func (t *Template) UnmarshalText(src []byte) error {
 func (t Template) parse() (*template.Template, error) {
 	return template.New("adapter").Funcs(template.FuncMap{
 		"quote": quote,
-		"glob":  strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`).Replace,
+		"glob":  text.Glob,
 		"url":   func(path string) string { return (&url.URL{Scheme: "file", Path: path}).String() },
 		"builtin": func(name string) (string, error) {
 			content, err := builtin.ReadFile("builtin/" + name)

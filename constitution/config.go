@@ -24,8 +24,7 @@ type Config struct {
 	Gates    Gates    `json:"gates" toml:"gates"`
 	Limits   Limits   `json:"limits" toml:"limits"`
 	Prices   Prices   `json:"prices,omitempty" toml:"prices,omitempty"`
-
-	Notify Notify `json:"notify" toml:"notify"`
+	Notify   Notify   `json:"notify" toml:"notify"`
 
 	// OwnConstitution is set if the project brings its own constitution.prompt,
 	// whose agents expect SwarmForge's wake text and helper names.
@@ -124,6 +123,13 @@ const (
 // Worktree says how a new worktree is prepared.
 type Worktree struct {
 	Setup string `json:"setup,omitempty" toml:"setup"`
+}
+
+// Notify says how the person is told of what needs them.
+type Notify struct {
+	// Command is run by a shell when something comes on the attention list, and
+	// gets that as JSON on standard input.
+	Command string `json:"command,omitempty" toml:"command"`
 }
 
 // Duration is a time.Duration that settings spell as "90s" or "5m".

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"swarmforge/internal/text"
+	"swarmforge/internal/tomlfile"
 )
 
 // Load resolves the conf and settings of the project in root. getenv gives the
@@ -35,6 +36,23 @@ func Load(root string, getenv func(string) (string, bool)) (*Config, error) {
 	}
 	p.ownConstitution = top[constitutionName] != ""
 	return p.resolve(getenv)
+}
+
+// LoadGates returns the project-wide gates of the folder root, which needs
+// neither a conf nor settings.
+func LoadGates(root string) (Gates, error) {
+	path := filepath.Join(SettingsDir(root), SettingsName)
+	src, err := readSettings(root, path)
+	if err != nil {
+		return Gates{}, err
+	}
+	file, err := tomlfile.Parse(path, src)
+	if err != nil {
+		return Gates{}, err
+	}
+	gates := DefaultGates()
+	err = file.Decode(&gates, "gates")
+	return gates, err
 }
 
 // project is what Load reads from the disk.

@@ -16,7 +16,6 @@ import (
 	"swarmforge/internal/proc"
 	"swarmforge/internal/project"
 	"swarmforge/internal/run"
-	"swarmforge/internal/text"
 	"swarmforge/internal/tmux"
 	"swarmforge/launcher/agent"
 	"swarmforge/launcher/daemon"
@@ -34,7 +33,7 @@ func (l *launch) check() (err error) {
 		return err
 	}
 	for _, program := range []string{"git", "tmux"} {
-		if _, err := run.LookPath(program); err != nil {
+		if !run.OnPath(program) {
 			return fmt.Errorf("%s is not on PATH; install it", program)
 		}
 	}
@@ -69,73 +68,6 @@ func (l *launch) check() (err error) {
 		l.tell("swarmforge/scripts has SwarmForge's own helpers. Agents get ours, so those can be deleted.")
 	}
 	return agent.MakeSocketDir(l.roster.Socket)
-}
-
-// Adapters returns the adapter of each agent that a conf names, and checks that
-// every role's program can be found.
-func Adapters(p project.Project, c *constitution.Config) (map[string]*adapters.Adapter, error) {
-	all := map[string]*adapters.Adapter{}
-	var problems []error
-	reported := map[string]bool{}
-	for _, r := range c.Roles {
-		var err error
-		if all[r.Agent] == nil && !reported[r.Agent] {
-			all[r.Agent], err = loadAdapter(p, r.Agent)
-		}
-		if a := all[r.Agent]; a != nil {
-			err = findProgram(p, r, a)
-		}
-		if err != nil && !reported[r.Agent] {
-			reported[r.Agent] = true
-			problems = append(problems, fmt.Errorf("%s:%d: %w", c.ConfFile, r.Line, err))
-		}
-	}
-	return all, errors.Join(problems...)
-}
-
-// Adapter is Adapters for one role, which need not be in the conf.
-func Adapter(p project.Project, r constitution.Role) (*adapters.Adapter, error) {
-	a, err := loadAdapter(p, r.Agent)
-	if err != nil {
-		return nil, err
-	}
-	return a, findProgram(p, r, a)
-}
-
-func loadAdapter(p project.Project, name string) (*adapters.Adapter, error) {
-	a, err := adapters.Load(name, filepath.Join(p.Root, "swarmforge", "adapters"))
-	if err != nil {
-		return nil, err
-	}
-	if strings.Contains(a.Program, "/") && !filepath.IsAbs(a.Program) { // a worktree may not have it
-		a.Program = filepath.Join(p.Root, a.Program)
-	} else if _, err := run.LookPath(a.Program); err != nil {
-		if _, err := run.LookPath(strings.ToLower(a.Program)); err == nil {
-			a.Program = strings.ToLower(a.Program)
-		}
-	}
-	return a, nil
-}
-
-func findProgram(p project.Project, r constitution.Role, a *adapters.Adapter) error {
-	if len(r.Wrap) > 0 { // which may be what puts the agent on PATH
-		wrapper := r.Wrap[0]
-		if strings.Contains(wrapper, "/") && !filepath.IsAbs(wrapper) {
-			wrapper = filepath.Join(p.Root, wrapper)
-		}
-		if _, err := run.LookPath(wrapper); err != nil {
-			return fmt.Errorf("%q, which wraps %s, is not on PATH; install it or change `wrap`", r.Wrap[0], r.Name)
-		}
-		return nil
-	}
-	if _, err := run.LookPath(a.Program); err == nil {
-		return nil
-	}
-	remedy := "install it, or name another agent"
-	if near, edits := text.Nearest(r.Agent, adapters.Names()); edits > 0 && edits <= 2 {
-		remedy = fmt.Sprintf("did you mean %q?", near)
-	}
-	return fmt.Errorf("agent %q of role %s is not on PATH; %s", a.Program, r.Name, remedy)
 }
 
 // CheckAlone refuses a project in which a SwarmForge swarm is running.

@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"swarmforge/internal/text"
 )
 
 //go:embed hook.sh
@@ -55,7 +57,7 @@ func (l *launch) installHooks() error {
 // repository, and in no other that an agent's commands may touch.
 func (l *launch) hooksVariable() string {
 	quote := func(s string) string { return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'" }
-	literal := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(l.repo.commonDir)
+	literal := text.Glob(l.repo.commonDir)
 	settings := os.Getenv("GIT_CONFIG_PARAMETERS")
 	for _, pattern := range []string{literal, literal + "/worktrees/*"} {
 		settings += " " + quote("includeIf.gitdir:"+pattern+".path") + "=" + quote(l.project.State("gitconfig"))

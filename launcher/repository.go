@@ -3,33 +3,15 @@ package launcher
 import (
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"swarmforge/internal/git"
-	"swarmforge/internal/pathrule"
 	"swarmforge/internal/project"
-	"swarmforge/internal/text"
 )
 
 // OldestGit is the first version of git with all that swarm uses.
 const OldestGit = "2.31"
-
-// ownFolders are the rules that keep the swarm's folders out of git.
-var ownFolders = []string{"/" + project.StateName + "*/", "/" + project.WorktreesName + "/"}
-
-// private are the files that a first commit leaves out: those that usually hold
-// secrets, and installed packages.
-var private = []string{
-	".env", ".env.*", "*.env", ".envrc", "!.env.example", "!.env.sample", "!.env.template",
-	"*.pem", "*.key", "*.p12", "*.pfx", "*.jks", "*.keystore", "*.tfstate", "*.tfvars",
-	"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", ".ssh/", ".aws/", ".netrc", ".npmrc", ".pypirc", ".pgpass", ".git-credentials",
-	"credentials", "credentials.json", "secrets.json", "secrets.yml", "secrets.yaml", "secrets.toml", "service-account*.json",
-	"node_modules/", ".venv/",
-}
 
 var errNoCommits = errors.New("the repository has no commits, so there is nothing to branch from; make one with\n" +
 	"  git add -A && git commit -m \"First commit\"")
@@ -55,7 +37,7 @@ func CheckIdentity(p project.Project) error {
 }
 
 // CheckRepository refuses a repository that roles could not branch from. A
-// project that is no repository yet passes, since a start creates one.
+// project that is no repository yet may pass, since a start creates one.
 func CheckRepository(p project.Project) error {
 	_, err := readRepository(p)
 	return err
@@ -71,7 +53,7 @@ func readRepository(p project.Project) (repository, error) {
 	case len(lines) < 4 && exists(filepath.Join(p.Root, ".git")):
 		return r, err
 	case len(lines) < 4:
-		return r, nil
+		return r, CheckFolder(p)
 	case lines[0] != p.Root:
 		return r, fmt.Errorf("%s lies inside the repository %s; move the conf to its top, or run `git init` here", p.Root, lines[0])
 	case len(lines) < 5:
@@ -95,70 +77,4 @@ func (l *launch) prepareRepository() (err error) {
 	}
 	l.repo, err = readRepository(l.project)
 	return err
-}
-
-func (l *launch) createRepository() error {
-	l.repo.commonDir = filepath.Join(l.project.Root, ".git")
-	if err := l.repo.Run("init", "--quiet"); err != nil {
-		return err
-	}
-	if err := l.repo.exclude(ownFolders...); err != nil {
-		return err
-	}
-	files, err := l.repo.Paths("ls-files", "-z", "--others", "--exclude-standard")
-	if err != nil {
-		return err
-	}
-	rules := pathrule.New(private...)
-	left := slices.DeleteFunc(files, func(path string) bool { return !rules.Match(path) })
-	// They stay excluded, so that no agent's `git add -A` commits them later.
-	if err := l.repo.exclude(private...); err != nil {
-		return err
-	}
-	if err := l.repo.CommitAll("First commit"); err != nil {
-		return err
-	}
-	l.tell("Created a git repository here, with a first commit.")
-	if len(left) > 0 {
-		l.tell("Left out, as they may hold secrets or packages (see .git/info/exclude): %s", text.List(left, 10))
-	}
-	return nil
-}
-
-// Excluded reports whether git passes over the swarm's folders.
-func Excluded(p project.Project) bool {
-	ignored, _ := git.Repo{Dir: p.Root}.Output("check-ignore", project.StateName+"/", project.WorktreesName+"/") // no answer is no
-	return len(strings.Fields(ignored)) == 2
-}
-
-// Exclude has git pass over the swarm's folders, as each start does.
-func Exclude(p project.Project) error {
-	r, err := readRepository(p)
-	if err != nil || r.head == "" {
-		return err
-	}
-	return r.exclude(ownFolders...)
-}
-
-// exclude adds rules to info/exclude, which unlike .gitignore is not the project's.
-func (r repository) exclude(rules ...string) error {
-	path := filepath.Join(r.commonDir, "info", "exclude")
-	old, err := os.ReadFile(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	present := strings.Fields(string(old))
-	missing := slices.DeleteFunc(slices.Clone(rules), func(r string) bool { return slices.Contains(present, r) })
-	if len(missing) == 0 {
-		return nil
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
-	if err != nil {
-		return err
-	}
-	_, err = fmt.Fprintf(f, "\n# Added by swarm.\n%s\n", strings.Join(missing, "\n"))
-	return errors.Join(err, f.Close())
 }

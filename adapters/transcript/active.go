@@ -43,21 +43,3 @@ func (s *Source) writtenSince(log Log, since time.Time) bool {
 	info, err := os.Stat(log.Path)
 	return s.spec.Query != "" || err != nil || info.ModTime().After(since.Add(-fileClockLag))
 }
-
-// Sources returns Load for one set of options, and loads each CLI once. It is
-// for one goroutine.
-func Sources(opts Options) func(agent string) (*Source, error) {
-	type loaded struct {
-		source *Source
-		err    error
-	}
-	known := map[string]loaded{}
-	return func(agent string) (*Source, error) {
-		l, ok := known[agent]
-		if !ok {
-			l.source, l.err = Load(agent, opts)
-			known[agent] = l
-		}
-		return l.source, l.err
-	}
-}

@@ -11,6 +11,8 @@ import (
 	"syscall"
 	"time"
 	"unicode/utf16"
+
+	"swarmforge/internal/text"
 )
 
 // Log is a file that may hold conversations held in the folders asked for.
@@ -83,7 +85,7 @@ func (s *Source) slug(folder string) string {
 	if limit := s.spec.Slug.Max; limit > 0 && len(slug) > limit {
 		slug, rest = slug[:limit], "*"
 	}
-	return strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`).Replace(slug) + rest
+	return text.Glob(slug) + rest
 }
 
 // settleTime is how long after a change a folder's time stamp may still hide

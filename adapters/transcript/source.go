@@ -53,6 +53,24 @@ func Load(agent string, opts Options) (*Source, error) {
 	return s, nil
 }
 
+// Sources returns Load for one set of options, and loads each CLI once. It is
+// for one goroutine.
+func Sources(opts Options) func(agent string) (*Source, error) {
+	type loaded struct {
+		source *Source
+		err    error
+	}
+	known := map[string]loaded{}
+	return func(agent string) (*Source, error) {
+		l, ok := known[agent]
+		if !ok {
+			l.source, l.err = Load(agent, opts)
+			known[agent] = l
+		}
+		return l.source, l.err
+	}
+}
+
 func (s *Source) compile() (err error) {
 	if len(s.spec.Homes) == 0 || len(s.spec.Files) == 0 || len(s.spec.Usage) == 0 {
 		return errors.New("homes, files and a [[usage]] rule are needed; docs/cost.md has an example")

@@ -57,6 +57,12 @@ func Move(from, to string) error {
 	return os.Rename(from, to)
 }
 
+// Remove deletes a file without the wait, like Move.
+func Remove(path string) error {
+	step()
+	return os.Remove(path)
+}
+
 // Append adds data to an open log and returns once it is on disk.
 func Append(f *os.File, data []byte) error {
 	step()

@@ -152,6 +152,12 @@ func (c Cmd) Replace() error {
 // LookPath finds a program on this process's PATH.
 func LookPath(name string) (string, error) { return exec.LookPath(name) }
 
+// OnPath reports whether LookPath finds a program.
+func OnPath(name string) bool {
+	_, err := LookPath(name)
+	return err == nil
+}
+
 func (c Cmd) command(ctx context.Context) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, c.Args[0], c.Args[1:]...)
 	cmd.Dir, cmd.Env = c.Dir, c.Environ

@@ -55,5 +55,10 @@ func Shell(words ...string) string {
 	return strings.Join(quoted, " ")
 }
 
+// Glob returns a pattern that matches exactly s.
+func Glob(s string) string {
+	return strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`).Replace(s)
+}
+
 // Tokens estimates what a model is charged to read s.
 func Tokens(s string) int { return (len(s) + 3) / 4 }

@@ -17,7 +17,7 @@ var inhibitors = [][]string{
 // dies: the inhibitor runs cat, which ends when our end of its pipe closes.
 func preventSleep() (release func()) {
 	for _, args := range inhibitors {
-		if _, err := run.LookPath(args[0]); err != nil || os.Getenv("SWARMFORGE_PREVENT_SLEEP") == "0" {
+		if !run.OnPath(args[0]) || os.Getenv("SWARMFORGE_PREVENT_SLEEP") == "0" {
 			continue
 		}
 		theirs, ours, err := os.Pipe()

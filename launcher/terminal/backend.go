@@ -49,10 +49,7 @@ type Backend struct {
 
 // Choose returns the backend that the environment asks for, or nil for none.
 func Choose(p project.Project, socket string, getenv func(string) string) (*Backend, error) {
-	name := pick(getenv, func(program string) bool {
-		_, err := run.LookPath(program)
-		return err == nil
-	})
+	name := pick(getenv, run.OnPath)
 	if name == none {
 		return nil, nil
 	}

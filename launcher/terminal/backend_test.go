@@ -3,6 +3,7 @@ package terminal
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -101,6 +102,9 @@ func TestAppleScriptBackends(t *testing.T) {
 			t.Setenv("STATUS", "0")
 			if _, err := b.call("terminal_close_window", "42"); err != nil || recorded("osascript.args") != "-\n42\n" {
 				t.Errorf("closing gave osascript %q: %v", recorded("osascript.args"), err)
+			}
+			if script := recorded("osascript.input"); !regexp.MustCompile(`tell application "\w+" to close .*windowID`).MatchString(script) {
+				t.Errorf("the AppleScript that closes is\n%s", script)
 			}
 		})
 	}

@@ -25,8 +25,8 @@ type Session struct {
 	Attached bool
 }
 
-// Sessions returns the sessions that exist, by name.
-func Sessions(r tmux.Runner) (map[string]Session, error) {
+// listSessions returns the sessions that exist, by name.
+func listSessions(r tmux.Runner) (map[string]Session, error) {
 	out, err := r.Run(tmux.Command{"list-sessions", "-F", "#{pid}#{session_id} #{session_attached} #{session_name}"})
 	sessions := map[string]Session{}
 	for line := range strings.Lines(out) {
@@ -75,7 +75,7 @@ func CloseAll(p project.Project) error {
 	return os.RemoveAll(p.State(windowsFile))
 }
 
-// Keeper opens windows, and is their watchdog. It is for one goroutine at a time.
+// Keeper opens windows, and reopens them. It is for one goroutine at a time.
 type Keeper struct {
 	Project project.Project
 	Backend *Backend
@@ -86,9 +86,9 @@ type Keeper struct {
 	open record
 }
 
-// Tend gives each visible role that has a session its window. It reports whether
+// tend gives each visible role that has a session its window. It reports whether
 // the person has closed the first role's, which asks for the swarm to stop.
-func (k *Keeper) Tend(sessions map[string]Session) (quit bool, err error) {
+func (k *Keeper) tend(sessions map[string]Session) (quit bool, err error) {
 	if k.open.Backend == nil {
 		k.adopt()
 	}

@@ -52,8 +52,3 @@ func older(found, oldest string) bool {
 	}
 	return numbers(found) != nil && slices.Compare(numbers(found), numbers(oldest)) < 0
 }
-
-func onPath(program string) bool {
-	_, err := run.LookPath(program)
-	return err == nil
-}

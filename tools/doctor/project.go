@@ -9,6 +9,7 @@ import (
 	"swarmforge/adapters"
 	"swarmforge/constitution"
 	"swarmforge/internal/git"
+	"swarmforge/internal/run"
 	"swarmforge/internal/text"
 	"swarmforge/launcher"
 	"swarmforge/launcher/agent"
@@ -17,7 +18,7 @@ import (
 
 // checkRepository reports whether there is a commit for roles to start from.
 func (e *exam) checkRepository() bool {
-	if !onPath("git") { // reported already
+	if !run.OnPath("git") { // reported already
 		return false
 	}
 	e.passes("git", launcher.CheckIdentity(e.project), "")
@@ -65,7 +66,7 @@ func (e *exam) checkAgents(config *constitution.Config) {
 	e.passes("agents", err, "correct that adapter")
 	for _, name := range slices.Sorted(maps.Keys(all)) {
 		a := all[name]
-		if a == nil || !onPath(a.Program) { // reported already, or found only by a role's wrap
+		if a == nil || !run.OnPath(a.Program) { // reported already, or found only by a role's wrap
 			continue
 		}
 		// An unknown program may take --version for a task.

@@ -75,14 +75,14 @@ func (s Sender) ring() {
 
 // desktop returns the command that shows a notification here, or nil.
 func desktop(title, body string) []string {
-	if _, err := run.LookPath("osascript"); err == nil {
+	if run.OnPath("osascript") {
 		// The words are arguments, and never part of the script.
 		return []string{
 			"osascript", "-e", "on run argv", "-e", "display notification (item 2 of argv) with title (item 1 of argv)", "-e", "end run",
 			title, body,
 		}
 	}
-	if _, err := run.LookPath("notify-send"); err == nil {
+	if run.OnPath("notify-send") {
 		// notify-send reads escapes in the body, and the desktop then reads markup.
 		body = strings.NewReplacer(`\`, `\\`, "&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(body)
 		return []string{"notify-send", "--app-name=swarm", "--", title, body}

@@ -2,7 +2,6 @@
 package scaffold
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -20,9 +19,8 @@ type Options struct {
 	Pack string
 	// Agent, if set, runs every role.
 	Agent string
-	// Installed lists the agent CLIs on PATH, best first. Without Agent, the
-	// first writes and the second reviews.
-	Installed []string
+	// OnPath reports whether a program is installed.
+	OnPath func(program string) bool
 }
 
 const confHeader = `# window ROLE AGENT WORKTREE [task|batch] [forward-only|back-one|back-all] [agent arguments...]
@@ -68,26 +66,12 @@ func Init(dir string, o Options, out io.Writer) error {
 		}
 		fmt.Fprintf(out, "Wrote %s:\n%s", text.Line(settingsPath), commands.summary())
 	}
-	fmt.Fprintln(out, "Next: run `swarm` in the project.")
+	next := "run `swarm` in the project"
+	if conf != "" && o.Agent != "" && !o.OnPath(o.Agent) && !o.OnPath(strings.ToLower(o.Agent)) {
+		next = "install " + o.Agent + ", which is not on PATH, and " + next
+	}
+	fmt.Fprintf(out, "Next: %s.\n", next)
 	return nil
-}
-
-func (o Options) team() (conf, roleTables string, err error) {
-	agents := o.Installed
-	if o.Agent != "" {
-		agents = []string{o.Agent}
-	}
-	switch {
-	case len(agents) == 0:
-		return "", "", errors.New("no agent CLI is on PATH; install one, or name a program with --agent")
-	case text.Line(o.Agent) != o.Agent || strings.Contains(o.Agent, " -"):
-		return "", "", fmt.Errorf("--agent %q is not a program's name; give the name alone, and add its arguments in the conf", o.Agent)
-	}
-	conf, roleTables, err = constitution.Pack(cmp.Or(o.Pack, constitution.DefaultPack), agents[0], agents[min(1, len(agents)-1)])
-	if strings.EqualFold(o.Pack, conductorPack) {
-		conf = contrastModels(conf)
-	}
-	return conf, roleTables, err
 }
 
 // create writes a file that must not exist, and leaves none if it fails.

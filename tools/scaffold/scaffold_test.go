@@ -26,6 +26,10 @@ func project(t *testing.T, content files) string {
 	return dir
 }
 
+func having(programs ...string) func(string) bool {
+	return func(name string) bool { return slices.Contains(programs, name) }
+}
+
 func initAndLoad(t *testing.T, dir string, o Options) (c *constitution.Config, output string) {
 	t.Helper()
 	var out strings.Builder
@@ -64,11 +68,11 @@ func TestProposals(t *testing.T) {
 			proposal{"", "npm run build && gradle -q assemble", "", "npm run test && gradle -q test"},
 		},
 	} {
-		c, out := initAndLoad(t, project(t, test.files), Options{Agent: "pi"})
+		c, out := initAndLoad(t, project(t, test.files), Options{Agent: "pi", OnPath: having()})
 		if got := (proposal{c.Worktree.Setup, c.Gates.Build, c.Gates.Lint, c.Gates.Test}); got != test.want {
 			t.Errorf("%s: got %q, want %q", name, got, test.want)
 		}
-		if !strings.Contains(out, "unasked") || !strings.Contains(out, test.want.Test) {
+		if !strings.Contains(out, "install pi") || !strings.Contains(out, "unasked") || !strings.Contains(out, test.want.Test) {
 			t.Errorf("%s: the person was told:\n%s", name, out)
 		}
 	}
@@ -79,9 +83,9 @@ func TestAgents(t *testing.T) {
 		o    Options
 		want []string
 	}{
-		{Options{Installed: []string{"pi"}}, []string{"pi", "pi", "pi", "pi"}},
-		{Options{Pack: "adversaries", Installed: []string{"claude", "codex", "pi"}}, []string{"claude", "codex"}},
-		{Options{Pack: "Two-Pack", Agent: "/my tools/$x", Installed: []string{"claude", "pi"}}, []string{"/my tools/$x", "/my tools/$x"}},
+		{Options{OnPath: having("pi")}, []string{"pi", "pi", "pi", "pi"}},
+		{Options{Pack: "adversaries", OnPath: having("claude", "codex", "pi")}, []string{"claude", "codex"}},
+		{Options{Pack: "Two-Pack", Agent: "/my tools/$x", OnPath: having("claude", "/my tools/$x")}, []string{"/my tools/$x", "/my tools/$x"}},
 	} {
 		c, _ := initAndLoad(t, t.TempDir(), test.o)
 		var got []string
@@ -102,7 +106,7 @@ func TestNothingIsOverwritten(t *testing.T) {
 		{"swarmforge/swarmforge.toml": settings},
 	} {
 		dir := project(t, existing)
-		initAndLoad(t, dir, Options{Agent: "pi"})
+		initAndLoad(t, dir, Options{Agent: "pi", OnPath: having()})
 		for name, want := range existing {
 			if got, _ := os.ReadFile(filepath.Join(dir, name)); string(got) != want {
 				t.Errorf("%s became %q", name, got)
@@ -114,11 +118,13 @@ func TestNothingIsOverwritten(t *testing.T) {
 func TestBadOptionsCreateNothing(t *testing.T) {
 	for want, o := range map[string]Options{
 		`did you mean "four-pack"?`: {Pack: "fourpack", Agent: "pi"},
+		`did you mean "claude"?`:    {Agent: "claud"},
 		"no agent CLI":              {},
 		"give the name alone":       {Agent: "claude --model x"},
 		"not a program's name":      {Agent: "a\nwindow"},
 	} {
 		dir := t.TempDir()
+		o.OnPath = having()
 		err := Init(dir, o, io.Discard)
 		if left, _ := os.ReadDir(dir); err == nil || !strings.Contains(err.Error(), want) || len(left) > 0 {
 			t.Errorf("got %v and %v, want %q", err, left, want)

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -10,11 +9,12 @@ import (
 	"swarmforge/constitution"
 	"swarmforge/internal/project"
 	"swarmforge/internal/run"
+	"swarmforge/launcher"
 	"swarmforge/tools/scaffold"
 )
 
 func initCommand(a *app) *cobra.Command {
-	var o scaffold.Options
+	o := scaffold.Options{OnPath: run.OnPath}
 	c := &cobra.Command{
 		Use:     "init [DIR]",
 		Short:   "Write a project's conf and settings; it overwrites nothing",
@@ -26,10 +26,8 @@ func initCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			for _, name := range append([]string{"claude", "codex", "pi"}, adapters.Names()...) {
-				if _, err := run.LookPath(name); err == nil && !slices.Contains(o.Installed, name) {
-					o.Installed = append(o.Installed, name)
-				}
+			if err := launcher.CheckFolder(p); err != nil {
+				return err
 			}
 			return scaffold.Init(p.Root, o, a.out)
 		},

@@ -14,11 +14,23 @@ attaching() {
 	printf '%s -u -S %s attach-session -t %s' "$(quoted "$(command -v tmux)")" "$(quoted "$TMUX_SOCKET")" "$(quoted "=$1")"
 }
 
-# Runs the AppleScript on standard input, which prints true or false. A failure
-# of osascript is neither.
-applescript_says() {
+# A backend for macOS names its $application, and says in AppleScript which
+# $window has the id windowID, and the command for $closing it.
+terminal_window_exists() {
 	local answer
-	answer=$(osascript - "$@") || return 2
+	answer=$(tell_about "$1" "return exists $window") || return 2
 	[ "$answer" = true ]
+}
+
+terminal_close_window() { tell_about "$1" "$closing"; }
+
+# Gives the application a command about a window, without starting it.
+tell_about() {
+	osascript - "$1" <<END
+on run {windowID}
+	if application "$application" is not running then return false
+	tell application "$application" to $2
+end run
+END
 }
 

@@ -10,7 +10,7 @@ func TestTheConductorsReviewerDiffersFromItsCoders(t *testing.T) {
 		"claude codex": "coder claude coder\nwindow reviewer codex reviewer\n",
 		"claude":       "coder claude coder --model sonnet\nwindow reviewer claude reviewer --model opus\n",
 	} {
-		conf, _, err := Options{Pack: conductorPack, Installed: strings.Fields(installed)}.team()
+		conf, _, err := Options{Pack: conductorPack, OnPath: having(strings.Fields(installed)...)}.team()
 		if err != nil || !strings.Contains(conf, want) {
 			t.Errorf("with %s: %v\n%s", installed, err, conf)
 		}
