@@ -20,21 +20,13 @@ const (
 	maxListed   = 100
 	// maxReason bounds a finding's reason, in characters.
 	maxReason = 400
-	// minMasked is the length below which a part of a secret tells nothing.
-	minMasked = 6
-	// minCredential spares values such as "postgres", which are also plain words.
-	minCredential = 10
 )
 
 // hide notes a value that must appear nowhere in a report or a log.
 func (c *check) hide(value string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for line := range strings.Lines(value) {
-		if line = strings.TrimSpace(line); len(line) >= minMasked {
-			c.secrets = append(c.secrets, line)
-		}
-	}
+	c.secrets = append(c.secrets, value)
 }
 
 // publish masks the report, writes it and the commands' output to disk, and
@@ -107,25 +99,7 @@ func (c *check) masker(report *Report) (*strings.Replacer, error) {
 			}
 		}
 	}
-	for _, variable := range os.Environ() {
-		if name, value, _ := strings.Cut(variable, "="); isCredential(name, value) {
-			c.hide(value)
-		}
-	}
-	slices.SortFunc(c.secrets, func(a, b string) int { return len(b) - len(a) }) // one may hold another
-	var pairs []string
-	for _, value := range c.secrets {
-		pairs = append(pairs, value, "[secret]")
-	}
-	return strings.NewReplacer(pairs...), err
-}
-
-// isCredential reports whether an environment variable is named as a secret,
-// which its value need not look like.
-func isCredential(name, value string) bool {
-	last := name[strings.LastIndexByte(name, '_')+1:]
-	return len(value) >= minCredential && value[0] != '/' &&
-		(last == "KEY" || slices.ContainsFunc([]string{"TOKEN", "SECRET", "PASSWORD"}, func(end string) bool { return strings.HasSuffix(last, end) }))
+	return scan.Masker(c.secrets), err
 }
 
 // withholdPatch removes a patch that holds a secret, since masked it would not apply.

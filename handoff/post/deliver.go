@@ -27,6 +27,8 @@ const (
 type letter struct {
 	handoff.Item
 	from *box
+	// quote is its words as the journal may have them.
+	quote string
 }
 
 // deliverSome delivers the first mail of each outbox. The steps are ordered so
@@ -37,6 +39,7 @@ func (o *Office) deliverSome() error {
 		return nil
 	}
 	slices.SortFunc(letters, func(a, b letter) int { return cmp.Compare(a.Name(), b.Name()) })
+	quote(letters)
 	inboxes := map[*box]bool{}
 	moves := map[letter]handoff.Folder{}
 	for _, l := range letters {
@@ -77,9 +80,9 @@ func (o *Office) collect() []letter {
 		for _, name := range names[:min(len(names), share)] {
 			it, err := handoff.Read(b.Path(handoff.Outbox, name))
 			if err == nil {
-				letters = append(letters, letter{it, b})
+				letters = append(letters, letter{Item: it, from: b})
 			} else if info, gone := os.Lstat(it.Path); gone == nil && time.Since(info.ModTime()).Abs() > writingTime {
-				o.fail(letter{it, b}, err)
+				o.fail(letter{Item: it, from: b}, err)
 			} else {
 				o.troubled[it.Path] = &trouble{}
 			}
@@ -110,7 +113,7 @@ func (o *Office) dispose(l letter, inboxes map[*box]bool) handoff.Folder {
 		return handoff.Outbox
 	}
 	if o.Book.Orders.Cancels(l.Message) {
-		o.Book.Add(event(journal.Cancelled, l.Message))
+		o.Book.Add(event(journal.Cancelled, l))
 		return handoff.Sent
 	}
 	again := past != nil || l.from.repeats(l.Name())
@@ -170,6 +173,6 @@ func (o *Office) deliver(l letter, to *handoff.Member, again bool) error {
 	} else if b.inside = true; !o.recovering { // else a crash may have kept it from the journal
 		return nil
 	}
-	o.record(to, name, l.Message, l.Name())
+	o.record(to, name, l)
 	return nil
 }

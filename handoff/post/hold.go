@@ -53,7 +53,7 @@ func (o *Office) hold(l letter) bool {
 		return false
 	}
 	if old := o.Book.Held[l.Name()]; old == nil || old.Why != h.Why || old.Text != h.Text {
-		e := event(journal.Held, l.Message)
+		e := event(journal.Held, l)
 		e.ID, e.Kind, e.Text = l.Name(), h.Why, h.Text
 		o.Book.Add(e)
 	}
@@ -72,7 +72,7 @@ func (o *Office) held() []letter {
 		names, _ := b.Names(handoff.Held) // what cannot be read now stays held
 		for _, name := range names {
 			if it, err := handoff.Read(b.Path(handoff.Held, name)); err == nil {
-				letters = append(letters, letter{it, b})
+				letters = append(letters, letter{Item: it, from: b})
 			}
 		}
 	}

@@ -30,7 +30,7 @@ func (o *Office) conclude(l letter, inboxes map[*box]bool, again bool) handoff.F
 	}
 	record := func(typ journal.Type) {
 		if t := o.Book.Tasks[task]; t != nil && !t.Landed || t == nil && !o.recovering {
-			e := event(typ, l.Message)
+			e := event(typ, l)
 			e.Role, e.ID = sender.Name, l.Name()
 			o.Book.Add(e)
 		}

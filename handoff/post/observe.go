@@ -60,13 +60,17 @@ func (o *Office) adopt(b *box, open map[string]string) {
 		}
 	}
 	slices.Sort(strangers)
+	var letters []letter
 	for _, name := range strangers {
-		it, err := handoff.Read(b.Path(handoff.Folder(open[name]), name))
-		if err != nil {
-			continue // the role's next command fails it
+		// What cannot be read, the role's next command fails.
+		if it, err := handoff.Read(b.Path(handoff.Folder(open[name]), name)); err == nil {
+			letters = append(letters, letter{Item: it})
 		}
-		if i := slices.IndexFunc(b.members, func(m *handoff.Member) bool { return m.Mailbox.Owns(it.Message) }); i >= 0 {
-			o.record(b.members[i], name, it.Message, "")
+	}
+	quote(letters)
+	for _, l := range letters {
+		if i := slices.IndexFunc(b.members, func(m *handoff.Member) bool { return m.Mailbox.Owns(l.Message) }); i >= 0 {
+			o.record(b.members[i], l.Name(), l)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"swarmforge/handoff"
+	"swarmforge/handoff/gates/scan"
 	"swarmforge/handoff/ledger"
 	"swarmforge/internal/journal"
 	"swarmforge/internal/refusal"
@@ -28,6 +29,8 @@ func (o *Office) handleQuestions() {
 func QuestionKey(id string) string { return "question/" + id }
 
 func (o *Office) ask(role string, q ledger.Question) (string, error) {
+	mask := scan.MaskerOf(q.Text, q.Default)
+	q.Text, q.Default = mask.Replace(q.Text), mask.Replace(q.Default)
 	if slices.ContainsFunc(o.Book.Questions, func(open ledger.Question) bool { return open.Role == role && open.Text == q.Text }) {
 		return "", nil
 	}
@@ -46,17 +49,19 @@ func (o *Office) ask(role string, q ledger.Question) (string, error) {
 
 func (o *Office) answerQuestion(_ string, words []string) (string, error) {
 	open := o.Book.Questions
-	i := slices.IndexFunc(open, func(q ledger.Question) bool {
-		return len(words) > 1 && (q.ID == words[0] || strings.EqualFold(q.Role, words[0]))
-	})
-	_, notRole := o.Team.Member(append(words, "")[0])
-	_, notNumber := strconv.Atoi(append(words, "")[0])
+	var first string // the word that may say which question is meant
+	if len(words) > 1 {
+		first = words[0]
+	}
+	i := slices.IndexFunc(open, func(q ledger.Question) bool { return q.ID == first || strings.EqualFold(q.Role, first) })
+	_, notRole := o.Team.Member(first)
+	_, notNumber := strconv.Atoi(first)
 	switch {
 	case len(open) == 0:
 		return "", refusal.Errorf("no question is open; to tell a role something, run `swarm send ROLE TEXT`")
 	case i >= 0:
 		words = words[1:]
-	case len(open) == 1 && (len(words) == 1 || notRole != nil && notNumber != nil):
+	case len(open) == 1 && notRole != nil && notNumber != nil:
 		i = 0
 	default:
 		var list []string
@@ -71,7 +76,7 @@ func (o *Office) answerQuestion(_ string, words []string) (string, error) {
 	if err := o.Send(note.Set(handoff.Task, task)); err != nil {
 		return "", err
 	}
-	o.Book.Add(journal.Event{Type: journal.Answered, Role: q.Role, Task: task, ID: q.ID, Text: answer})
+	o.Book.Add(journal.Event{Type: journal.Answered, Role: q.Role, Task: task, ID: q.ID, Text: scan.MaskerOf(answer).Replace(answer)})
 	o.Book.Clear(QuestionKey(q.ID))
 	return "Answered " + q.Role + ".", nil
 }
