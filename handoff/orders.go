@@ -20,7 +20,7 @@ type Orders struct {
 	Paused bool `json:"paused,omitempty"`
 	// Halted does that to single roles, and holds the reasons for each.
 	Halted map[string][]string `json:"halted,omitempty"`
-	// Overrides holds, by task, the gates that the person has let it through.
+	// Overrides holds, by task, the person's waivers of failed gates.
 	Overrides map[string][]string `json:"overrides,omitempty"`
 	Cancelled []Cancellation      `json:"cancelled,omitempty"`
 }

@@ -134,7 +134,7 @@ func (p Post) request(in desk.Inspection) (gates.Request, error) {
 		StateDir: stateDir(me), Litter: readLitter(me), Unproven: slices.ContainsFunc(in.Answers, unproven),
 	}
 	for _, task := range tasksOf(in) {
-		r.Overridden = append(r.Overridden, in.Orders.Overrides[task]...)
+		r.Waivers = append(r.Waivers, in.Orders.Overrides[task]...)
 	}
 	for _, other := range p.Desk.Team.Members {
 		// Another wrapper is another environment, in which a pass proves nothing.

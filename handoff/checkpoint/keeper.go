@@ -9,6 +9,7 @@ import (
 	"swarmforge/handoff"
 	"swarmforge/handoff/desk"
 	"swarmforge/handoff/gates"
+	"swarmforge/handoff/gates/scan"
 	"swarmforge/handoff/ledger"
 	"swarmforge/handoff/post"
 	"swarmforge/internal/journal"
@@ -19,7 +20,7 @@ import (
 // OpOverride is the request that takes an Override.
 const OpOverride = "override"
 
-// Override is the person's decision to let a task through gates that it fails.
+// Override is the person's decision to let a task's present faults through.
 type Override struct {
 	Task   string   `json:"task"`
 	Gates  []string `json:"gates"`
@@ -67,11 +68,12 @@ func (k keeper) override(_ string, o Override) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	reason := scan.MaskerOf(o.Reason).Replace(o.Reason)
 	for _, waiver := range waivers {
-		k.Book.Add(journal.Event{Type: journal.Overridden, From: handoff.Person, Task: o.Task, Kind: waiver, Text: o.Reason})
+		k.Book.Add(journal.Event{Type: journal.Overridden, From: handoff.Person, Task: o.Task, Kind: waiver, Text: reason})
 	}
-	names := text.Cut(strings.Join(waivers, ", "), 200)
-	said := fmt.Sprintf("%s passes %s from now on.", o.Task, names)
+	names := strings.Join(o.Gates, ", ")
+	said := fmt.Sprintf("%s passes %s with the faults that it was refused for, and no others.", o.Task, names)
 	for _, m := range refused {
 		if err := k.release(m, fmt.Sprintf("The person lets %s through %s. Run %s.", o.Task, names, readTally(m).again())); err != nil {
 			return "", err
@@ -81,20 +83,19 @@ func (k keeper) override(_ string, o Override) (string, error) {
 	return said, nil
 }
 
-// waivers narrows an override of secrets to those that members were refused for.
+// waivers returns those for what members were last refused by the named gates.
 func (o Override) waivers(refused []*handoff.Member) ([]string, error) {
-	waivers := slices.DeleteFunc(slices.Clone(o.Gates), func(gate string) bool { return gate == gates.Secrets })
-	others := len(waivers)
-	if others == len(o.Gates) {
-		return waivers, nil
-	}
-	for _, m := range refused {
-		if waiver := readTally(m).Secrets; waiver != "" {
-			waivers = append(waivers, waiver)
+	var waivers []string
+	for _, gate := range o.Gates {
+		before := len(waivers)
+		for _, m := range refused {
+			if waiver := readTally(m).Waivers[gate]; waiver != "" {
+				waivers = append(waivers, waiver)
+			}
 		}
-	}
-	if len(waivers) == others {
-		return nil, refusal.Errorf("%s stands refused for no secret; to allow one beforehand, list it under [gates.secrets] in swarmforge.toml", o.Task)
+		if len(waivers) == before {
+			return nil, refusal.Errorf("%s does not stand refused by %s; to allow something beforehand, set it under [gates] in swarmforge.toml", o.Task, gate)
+		}
 	}
 	return waivers, nil
 }

@@ -21,8 +21,8 @@ type tally struct {
 	Failed      []string `json:"failed"`
 	Fingerprint string   `json:"fingerprint"`
 	Command     string   `json:"command"`
-	// Secrets is the waiver that would let that attempt's secrets through.
-	Secrets string `json:"secrets,omitempty"`
+	// Waivers holds, by gate, what would let that attempt through.
+	Waivers map[string]string `json:"waivers,omitempty"`
 	// Stopped is set once the task has gone to the person.
 	Stopped bool `json:"stopped,omitempty"`
 }
@@ -33,7 +33,7 @@ func (t tally) after(tasks []string, report *gates.Report, command string) tally
 		t = tally{}
 	}
 	next := tally{Tasks: tasks, Attempts: t.Attempts + 1, Failed: report.Failures(), Fingerprint: report.Fingerprint(), Command: command}
-	next.Secrets = report.SecretsWaiver()
+	next.Waivers = report.Waivers()
 	next.Stopped = report.Blocked() && (t.Stopped || next.Attempts >= maxAttempts || next.Fingerprint == t.Fingerprint)
 	return next
 }

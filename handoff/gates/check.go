@@ -93,7 +93,10 @@ func (c *check) run(name string, mode constitution.GateMode, gate func() Result)
 		start := time.Now()
 		r = gate()
 		r.Name, r.Mode, r.Duration = name, mode, cmp.Or(r.Duration, time.Since(start))
-		r.Status = verdict(r, c.Overridden)
+		r.Status, r.Digest = r.verdict(), r.digest()
+		if r.Status == Failed && c.excuses(r) {
+			r.Status = Overridden
+		}
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()

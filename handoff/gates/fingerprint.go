@@ -16,25 +16,29 @@ var volatile = sync.OnceValue(func() *regexp.Regexp {
 		`\d+:\d\d:\d\d|\d{4}[-/]\d\d[-/]\d\d|\b0x[0-9a-f]+|\b[0-9a-f]{7,}\b|\d{4,}|goroutine \d+|\(cached\)|:\d+`)
 })
 
-// Fingerprint is equal for two reports that fail in the same way, though
-// lines may have moved. It is empty if nothing failed.
+// Fingerprint is equal for two reports that fail in the same way. It is empty if
+// nothing failed.
 func (r *Report) Fingerprint() string {
-	var facts []string
+	var digests []string
 	for _, g := range r.With(Failed) {
-		for _, f := range g.Findings {
-			if !f.Advisory {
-				facts = append(facts, fmt.Sprintf("%q", []string{g.Name, f.File, f.Rule, f.Reason, g.Digest}))
-			}
-		}
+		digests = append(digests, g.Digest)
 	}
-	if len(facts) == 0 {
-		return ""
-	}
-	return digest(facts)
+	return strings.Join(digests, " ")
 }
 
-// digest hashes lines in any order, as tests that run side by side print them.
-func digest(lines []string) string {
-	slices.Sort(lines)
-	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(strings.Join(lines, "\n"))))
+// digest sums up a gate's faults, or is empty if it has none. Lines may have
+// moved, and output may come in any order, as from tests that run side by side.
+func (r Result) digest() string {
+	var facts []string
+	for _, f := range r.blocking() {
+		facts = append(facts, fmt.Sprintf("%q", []string{r.Name, f.File, f.Rule, f.Reason}))
+	}
+	if facts == nil {
+		return ""
+	}
+	if r.output != "" {
+		facts = append(facts, strings.Split(volatile().ReplaceAllString(r.output, ""), "\n")...)
+	}
+	slices.Sort(facts)
+	return fmt.Sprintf("%.6x", sha256.Sum256([]byte(strings.Join(facts, "\n"))))
 }

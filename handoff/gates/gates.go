@@ -29,8 +29,8 @@ type Request struct {
 	Note string
 	// Review holds what is wrong with the verdict of a reviewing role.
 	Review []Finding
-	// Overridden holds the person's waivers: names of gates, or a SecretsWaiver.
-	Overridden []string
+	// Waivers are those of earlier reports that the person has granted.
+	Waivers []string
 	// Unproven is set if the commands may have failed on the work that the role
 	// was handed. They then run even if it changed only documents.
 	Unproven bool

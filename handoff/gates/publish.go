@@ -50,9 +50,6 @@ func (c *check) publish(report *Report) error {
 		if r.output != "" {
 			output := mask.Replace(r.output)
 			r.Log, r.Tail, r.output = c.store.path(r.Name+".log"), gist(output, len(r.Findings) > 0), ""
-			if r.Status == Failed {
-				r.Digest = digest(strings.Split(volatile().ReplaceAllString(output, ""), "\n"))
-			}
 			errs = append(errs, durable.WriteCache(r.Log, []byte(output)))
 		}
 		errs = append(errs, c.withholdPatch(r, mask), c.store.save(*r))

@@ -2,7 +2,6 @@ package gates
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"swarmforge/internal/text"
@@ -36,7 +35,7 @@ func (r *Report) Refusal(attempt, limit int) string {
 // refusal describes one failed gate in at most room bytes. The first finding
 // and its fix come before all else.
 func (g Result) refusal(room int) string {
-	blocking := slices.DeleteFunc(slices.Clone(g.Findings), func(f Finding) bool { return f.Advisory })
+	blocking := g.blocking()
 	if len(blocking) == 0 || room < 40 {
 		return ""
 	}

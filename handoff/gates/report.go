@@ -53,7 +53,7 @@ type Result struct {
 	// Log is the file that holds a command's output, and Tail is its gist.
 	Log  string `json:"log,omitempty"`
 	Tail string `json:"tail,omitempty"`
-	// Digest sums up a failed command's output, less what differs from run to run.
+	// Digest sums up the gate's faults, less what differs from run to run.
 	Digest string `json:"digest,omitempty"`
 
 	output string // until it is masked and written to Log
@@ -80,7 +80,7 @@ type Finding struct {
 	Rule   string `json:"rule,omitempty"`
 	Reason string `json:"reason"`
 	Fix    string `json:"fix,omitempty"`
-	// ID names a finding that the person must let through by itself.
+	// ID names a secret, which the person must let through by itself.
 	ID string `json:"id,omitempty"`
 	// Advisory findings only warn, whatever the gate's mode.
 	Advisory bool `json:"advisory,omitempty"`
@@ -129,13 +129,15 @@ func skipped(why string) Result { return Result{Status: Skipped, Note: why} }
 
 func missing(why string) Result { return Result{Status: Skipped, Note: why, Missing: true} }
 
-// verdict decides a gate's status from its findings and the person's waivers.
-func verdict(r Result, waivers []string) Status {
-	blocks := r.Mode == constitution.GateBlock && slices.ContainsFunc(r.Findings, func(f Finding) bool { return !f.Advisory })
+// blocking returns the findings that are more than advice.
+func (r Result) blocking() []Finding {
+	return slices.DeleteFunc(slices.Clone(r.Findings), func(f Finding) bool { return f.Advisory })
+}
+
+// verdict decides a gate's status from its findings.
+func (r Result) verdict() Status {
 	switch {
-	case blocks && !slices.ContainsFunc(r.Findings, func(f Finding) bool { return !f.Advisory && !waived(waivers, r.Name, f) }):
-		return Overridden
-	case blocks:
+	case r.Mode == constitution.GateBlock && len(r.blocking()) > 0:
 		return Failed
 	case len(r.Findings) > 0:
 		return Warned

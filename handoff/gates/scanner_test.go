@@ -3,8 +3,10 @@ package gates
 import (
 	"encoding/json"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -114,16 +116,38 @@ func TestWaiverCoversOnlyTheSecretsSeen(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, "", nil)
 	p.commit(files{"a": token})
-	p.Overridden = []string{Secrets}
-	p.Overridden = []string{p.expect("secrets failed a:1").SecretsWaiver()}
+	p.Waivers = []string{Secrets}
+	p.Waivers = []string{p.expect("secrets failed a:1").Waivers()[Secrets]}
 	p.expect("secrets overridden a:1")
 	p.commit(files{"b": strings.Replace(token, "Z", "Q", 1)})
-	p.Overridden = append(p.Overridden, p.expect("secrets failed b:1").SecretsWaiver())
+	p.Waivers = append(p.Waivers, p.expect("secrets failed b:1").Waivers()[Secrets])
 	p.expect("secrets overridden a:1 b:1")
 
 	p.Scanner = ""
-	p.Overridden = []string{p.expect("secrets failed").SecretsWaiver()}
+	p.Waivers = []string{p.expect("secrets failed").Waivers()[Secrets]}
 	p.expect("secrets overridden")
+}
+
+func TestWaiverCoversOnlyTheFailureSeen(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, quick+"test = 'cat output; false'\nlint = 'echo $$ | tr 0-9 g-p; false'", nil)
+	p.commit(files{"a.go": stub, "output": "FAIL: no server (0.1s)"})
+	p.Waivers = slices.Collect(maps.Values(p.check().Waivers()))
+	p.expect("placeholders overridden a.go:4", "test overridden", "lint overridden")
+	p.commit(files{"output": "FAIL: no server (0.2s)"})
+	p.expect("placeholders overridden a.go:4", "test overridden", "lint failed")
+	p.commit(files{"b.go": stub, "output": "FAIL: no server (0.2s)\nFAIL: wrong sum"})
+	p.expect("placeholders failed a.go:4 b.go:4", "test failed")
+}
+
+func TestTextTooLargeToSearchIsRefused(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "", nil)
+	p.git("config", "core.compression", "0")
+	p.commit(files{"dump.sql": strings.Repeat("x", change.MaxText+1), "film": strings.Repeat("\x00", change.MaxText+1)})
+	p.expect("secrets failed dump.sql")
+	p.Settings.Secrets.AllowPaths = []string{"*.sql"}
+	p.expect("secrets passed")
 }
 
 func TestSyntax(t *testing.T) {

@@ -94,7 +94,8 @@ func TestOwnership(t *testing.T) {
 
 	p.commit(files{"src/kept": "z\n"})
 	p.expect("ownership failed src/gone src/moved", "files passed")
-	p.Owns, p.Overridden = []string{}, []string{"ownership"}
+	p.Owns = []string{}
+	p.Waivers = []string{p.check().Waivers()["ownership"]}
 	if r := p.expect("ownership overridden docs/a docs/moved src/gone src/moved"); r.Blocked() {
 		t.Error("an overridden gate blocks")
 	}

@@ -12,6 +12,9 @@ import (
 	"swarmforge/internal/source"
 )
 
+// Secrets is the name of the gate that finds credentials.
+const Secrets = "secrets"
+
 // secretContext is how many old lines around new ones are searched too: enough
 // to reach both ends of a private key.
 const secretContext = 110
@@ -51,12 +54,15 @@ func (c *check) judgeSecrets(secrets []scan.Secret) Result {
 		}
 	}
 	// Those that the person has let through give way to those that still block.
-	if fresh := slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return waived(c.Overridden, Secrets, f) }); len(fresh) > 0 {
+	if fresh := slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return c.waived(Secrets, f.ID) }); len(fresh) > 0 {
 		findings = fresh
 	}
 	for _, a := range c.set.Additions {
-		if a.Blob.Opaque != "" && a.Blob.Opaque != change.Binary {
-			findings = append(findings, Finding{File: a.Path, Reason: a.Blob.Opaque + ", so not searched for secrets", Advisory: true})
+		if a.Blob.Opaque != "" && a.Blob.Opaque != change.Binary && !allowedPaths.Match(a.Path) {
+			findings = append(findings, Finding{
+				File: a.Path, ID: a.Blob.ID[:12], Reason: a.Blob.Opaque + ", so it cannot be searched for secrets",
+				Fix: c.expunge(a) + "; if it must stay, ask the person to allow its path",
+			})
 		}
 	}
 	return found(findings)
@@ -71,16 +77,19 @@ func (c *check) secretFinding(s scan.Secret, a change.Addition, id string) Findi
 	if a.Path == "" {
 		f.Line, f.Reason = 0, f.Reason+" in a commit message"
 	}
-	const falseAlarm = "; if it is no secret, ask the person to allow the id"
+	f.Fix = c.expunge(a) + "; if it is no secret, ask the person to allow the id"
+	return f
+}
+
+// expunge says how to take something that was added out of history.
+func (c *check) expunge(a change.Addition) string {
 	switch {
 	case c.Uncommitted && a.Commit == c.set.Commit && !slices.Contains(c.Own, a.Commit):
-		f.Fix = "remove it before you commit" + falseAlarm
+		return "remove it before you commit"
 	case !c.set.Linear:
-		f.Fix = fmt.Sprintf("rewrite commit %.10s without it, as a later commit leaves it in history%s", a.Commit, falseAlarm)
-	default:
-		f.Fix = fmt.Sprintf("take it out of history: git reset --soft %.10s, remove it, git add and commit%s", c.set.Base, falseAlarm)
+		return fmt.Sprintf("rewrite commit %.10s without it, as a later commit leaves it in history", a.Commit)
 	}
-	return f
+	return fmt.Sprintf("take it out of history: git reset --soft %.10s, remove it, git add and commit", c.set.Base)
 }
 
 // isMember reports whether a value is code of the form a.b or a->b, which the

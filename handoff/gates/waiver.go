@@ -5,32 +5,42 @@ import (
 	"strings"
 )
 
-// Secrets is the gate that the person cannot waive as a whole, since a later
-// secret is no less a leak for an earlier false alarm.
-const Secrets = "secrets"
+// A waiver lets through a failure that the person has seen, and no later fault
+// of the same gate. It is the gate's name and then marks, with spaces between.
+// Secrets are marked by their IDs. Anything else is marked by its Digest, and by
+// the tree, since a command may fail on one tree in other words each time.
 
-// SecretsWaiver returns the waiver for the secrets that a report was refused
-// for, or "" if there are none. It is the gate's name and then their IDs; any
-// other gate's waiver is its name alone.
-func (r *Report) SecretsWaiver() string {
-	var ids []string
+// Waivers returns, by gate, the waiver for each of a report's failures.
+func (r *Report) Waivers() map[string]string {
+	waivers := map[string]string{}
 	for _, g := range r.With(Failed) {
-		for _, f := range g.Findings {
-			if f.ID != "" && !slices.Contains(ids, f.ID) {
-				ids = append(ids, f.ID)
-			}
+		var marks []string
+		for _, f := range g.blocking() {
+			marks = append(marks, f.marks(g, r.Tree)...)
 		}
+		slices.Sort(marks)
+		waivers[g.Name] = g.Name + " " + strings.Join(slices.Compact(marks), " ")
 	}
-	if ids == nil {
-		return ""
-	}
-	return Secrets + " " + strings.Join(ids, " ")
+	return waivers
 }
 
-// waived reports whether one of the waivers covers a gate's finding.
-func waived(waivers []string, gate string, f Finding) bool {
-	return slices.ContainsFunc(waivers, func(w string) bool {
-		name, ids, _ := strings.Cut(w, " ")
-		return name == gate && (f.ID == "" || slices.Contains(strings.Fields(ids), f.ID))
+// marks returns the words of which any one waives a finding.
+func (f Finding) marks(g Result, tree string) []string {
+	if f.ID != "" {
+		return []string{f.ID}
+	}
+	return []string{g.Digest, tree[:12]}
+}
+
+// excuses reports whether the person's waivers cover all of a gate's faults.
+func (c *check) excuses(g Result) bool {
+	return !slices.ContainsFunc(g.blocking(), func(f Finding) bool { return !c.waived(g.Name, f.marks(g, c.set.Tree)...) })
+}
+
+// waived reports whether a waiver for a gate has one of the marks.
+func (c *check) waived(gate string, marks ...string) bool {
+	return slices.ContainsFunc(c.Waivers, func(waiver string) bool {
+		name, has, _ := strings.Cut(waiver, " ")
+		return name == gate && slices.ContainsFunc(strings.Fields(has), func(mark string) bool { return slices.Contains(marks, mark) })
 	})
 }

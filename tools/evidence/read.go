@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"swarmforge/handoff"
 	"swarmforge/handoff/checkpoint"
@@ -81,6 +82,7 @@ func (f *fold) add(e journal.Event) {
 	switch e.Type {
 	case journal.Released, journal.Overridden:
 		step.Role = handoff.Person
+		step.Kind, _, _ = strings.Cut(e.Kind, " ") // a waiver opens with its gate
 		fallthrough
 	case checkpoint.Gated, checkpoint.Reviewed:
 		t := f.task(e.Task, Handoff{e.Role, e.Commit})

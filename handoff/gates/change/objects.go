@@ -75,6 +75,10 @@ func readObject(in *bufio.Reader) (*Blob, error) {
 	blob := &Blob{ID: fields[0]}
 	if size > MaxText {
 		blob.Opaque = fmt.Sprintf("larger than %d MB", MaxText>>20)
+		head, _ := in.Peek(headSize) // Discard reports a short read
+		if content, err := text.Read(bytes.NewReader(head), blob.ID, headSize); err != nil || isBinary(content) {
+			blob.Opaque = Binary
+		}
 		_, err := in.Discard(size + 1)
 		return blob, err
 	}
@@ -95,10 +99,13 @@ func readObject(in *bufio.Reader) (*Blob, error) {
 // Binary is the Opaque of a file that is not text.
 const Binary = "binary"
 
+// headSize is how much of a file tells whether it is text.
+const headSize = 8000
+
 // isBinary is more lenient than git, so that a stray NUL in a source file does
 // not hide the file from the scans.
 func isBinary(content string) bool {
-	head := content[:min(len(content), 8000)]
+	head := content[:min(len(content), headSize)]
 	nuls := strings.Count(head, "\x00")
 	return nuls > 0 && (nuls+strings.Count(head, "\uFFFD"))*20 > len(head)
 }
