@@ -39,6 +39,10 @@ func PlanRef(plan string) string { return "refs/heads/" + PlanBranch(plan) }
 // InPlan reports whether m hands on a plan's task.
 func (m *Message) InPlan() bool { return m.IsGit() && m.Get(Plan) != "" }
 
+// EndsInPlan reports whether m is a plan's task at either end of its route:
+// finished, or given up by its first worker.
+func (m *Message) EndsInPlan() bool { return m.InPlan() && m.Get(To) == Swarm }
+
 // CheckPlanRecipients refuses recipients through whom a plan's task would land
 // twice, or reach the person's branch.
 func (t *Team) CheckPlanRecipients(to []string) error {

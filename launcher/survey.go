@@ -108,7 +108,7 @@ func (w *worktree) hiddenChanges() (paths []string, err error) {
 func (w *worktree) readCommits() error {
 	commits, err := w.Log("HEAD", "refs/heads/"+Branch(w.name), "^"+w.main.head)
 	for _, c := range commits {
-		if c.Merge {
+		if c.IsMerge() {
 			if own, err := w.Output("diff-tree", "--cc", "--no-commit-id", c.Hash); err == nil && own == "" {
 				continue
 			}

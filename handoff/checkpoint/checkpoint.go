@@ -12,6 +12,7 @@ import (
 	"swarmforge/handoff"
 	"swarmforge/handoff/desk"
 	"swarmforge/handoff/gates"
+	"swarmforge/handoff/gates/scan"
 	"swarmforge/internal/refusal"
 	"swarmforge/internal/text"
 )
@@ -27,18 +28,23 @@ type Post struct {
 
 // Install makes the desk's handoffs pass the gates.
 func (p Post) Install() {
-	p.Desk.Inspect = p.inspect
+	var scanner *scan.Session // starting it takes as long as all that the desk asks of git
+	p.Desk.Expect = func() { scanner = scan.Start("", gates.ScanTimeout) }
+	p.Desk.Inspect = func(in desk.Inspection) error {
+		defer func() { scanner = nil }()
+		return p.inspect(in, scanner)
+	}
 	p.Desk.Litter = func(path string) bool { return readLitter(p.Desk.Me).Holds(p.Desk.Me.Repo(), path) }
 	p.Desk.Remarks = append(p.Desk.Remarks, func(w handoff.Work) string { return summary(w, p.Desk.Me.Gates.Reviews()) })
 }
 
-func (p Post) inspect(in desk.Inspection) error {
+func (p Post) inspect(in desk.Inspection, scanner *scan.Session) error {
 	me := p.Desk.Me
 	r, err := p.request(in)
 	if err != nil {
 		return err
 	}
-	r.Note = in.Mail[0].Remark()
+	r.Note, r.Started = in.Mail[0].Remark(), scanner
 	back := sendsBack(p.Desk.Team, me, in)
 	if back { // it may well be the failing build that it complains of
 		r.Settings, r.DoneWhen = r.Settings.WithoutCommands(), ""
@@ -130,7 +136,7 @@ func (p Post) judge(r gates.Request) (*gates.Report, error) {
 func (p Post) request(in desk.Inspection) (gates.Request, error) {
 	me := p.Desk.Me
 	r := gates.Request{
-		Dir: me.Dir, Commit: in.Commit, Own: in.Own, Settings: me.Gates, Owns: me.Owns,
+		Dir: me.Dir, Commit: in.Commit, Clean: in.Clean, Own: in.Own, Settings: me.Gates, Owns: me.Owns,
 		StateDir: stateDir(me), Litter: readLitter(me), Unproven: slices.ContainsFunc(in.Answers, unproven),
 	}
 	for _, task := range tasksOf(in) {

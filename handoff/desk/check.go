@@ -2,9 +2,11 @@ package desk
 
 import (
 	"slices"
+	"strings"
 
 	"swarmforge/handoff"
 	"swarmforge/internal/git"
+	"swarmforge/internal/pathrule"
 	"swarmforge/internal/refusal"
 	"swarmforge/internal/text"
 )
@@ -18,22 +20,35 @@ func (d *Desk) status() (git.Status, error) {
 	return status, err
 }
 
-// checkCommitted refuses to hand on a commit that lacks some of the work.
-func (d *Desk) checkCommitted() error {
+// checkCommitted refuses to hand on a commit that lacks some of the work. It
+// reports whether the checkout holds nothing beside its commit.
+func (d *Desk) checkCommitted() (clean bool, err error) {
 	status, err := d.status()
-	switch files := text.Line(text.List(status.Paths(), 8)); {
+	switch files := status.Paths(); {
 	case err != nil:
-		return err
+		return false, err
 	case len(status.Conflicted) > 0:
-		return refusal.Errorf("CONFLICT: %v\nResolve it, commit, then run this again.", &git.Conflict{Files: status.Conflicted})
-	case files == "":
-	case d.inMainCheckout():
-		d.say("Uncommitted, so not handed on: %s\nIf any of that is yours, commit it and run `swarm done --task NAME`.", files)
-	default:
-		return refusal.Errorf("uncommitted changes: %s\nRun `git add -A && git commit -m MESSAGE`, then this again.", files)
+		return false, refusal.Errorf("CONFLICT: %v\nResolve it, commit, then run this again.", &git.Conflict{Files: status.Conflicted})
+	case len(files) == 0:
+		return true, nil
+	case !d.inMainCheckout():
+		return false, refusal.Errorf("uncommitted changes: %s\nRun `git add -A && git commit -m MESSAGE`, then this again.", listFiles(files))
 	}
-	return nil
+	if files := slices.DeleteFunc(status.Paths(), d.notToCommit); len(files) > 0 {
+		d.say("Uncommitted, so not handed on: %s\nIf any of that is yours, commit it and run `swarm done --task NAME`.", listFiles(files))
+	}
+	return false, nil
 }
+
+// notToCommit reports whether a path in the main checkout is surely no work of
+// the role's to commit: a plan, the swarm's settings, or a file that it may not change.
+func (d *Desk) notToCommit(path string) bool {
+	isFolder := strings.HasSuffix(path, "/")
+	return path == "plans/" || pathrule.New("/plans/*.toml", "/swarmforge.conf", "/swarmforge.toml", "/swarmforge/").Match(path) ||
+		d.Me.Owns != nil && !isFolder && !pathrule.New(d.Me.Owns...).Match(path)
+}
+
+func listFiles(files []string) string { return text.Line(text.List(files, 8)) }
 
 func (d *Desk) checkMerged(w handoff.Work) error {
 	var commits []string

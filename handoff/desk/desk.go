@@ -32,6 +32,8 @@ type Desk struct {
 
 	// Inspect, if set, may refuse a git handoff, or add headers to its mail.
 	Inspect func(Inspection) error
+	// Expect, if set, is called as soon as a call of Inspect is likely.
+	Expect func()
 	// Litter, if set, reports whether an untracked path was left by Inspect.
 	Litter func(path string) bool
 	// Remarks each return lines to show with work that was taken, or "".
@@ -41,6 +43,8 @@ type Desk struct {
 
 	state  state
 	orders handoff.Orders
+	// cleanAt is the commit at which this command has seen the checkout clean.
+	cleanAt string
 }
 
 func (d *Desk) box() handoff.Mailbox { return d.Me.Mailbox }

@@ -25,6 +25,8 @@ type Inspection struct {
 	Commit  string
 	Own     []string // the role's own commits, merges too, oldest first
 	Orders  handoff.Orders
+	// Clean is set if the checkout is known to be at Commit, with nothing uncommitted.
+	Clean bool
 }
 
 // dispatch sends a parcel that passes inspection.
@@ -39,7 +41,7 @@ func (d *Desk) inspect(p parcel) error {
 	if d.Inspect == nil {
 		return nil
 	}
-	return d.Inspect(Inspection{p.mail, p.answers, p.commit, hashes(p.own), d.orders})
+	return d.Inspect(Inspection{p.mail, p.answers, p.commit, hashes(p.own), d.orders, p.commit == d.cleanAt})
 }
 
 // post sends a parcel.

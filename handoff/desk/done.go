@@ -77,7 +77,11 @@ func (d *Desk) done(f Finish) error {
 
 // handOn sends work on, if it is all committed, and completes it.
 func (d *Desk) handOn(w handoff.Work, f Finish) error {
-	if err := d.checkCommitted(); err != nil {
+	if d.Expect != nil && (f.Task != "" || len(w.Tasks()) > 0) {
+		d.Expect()
+	}
+	clean, err := d.checkCommitted()
+	if err != nil {
 		return err
 	}
 	if err := d.inPlace(w); err != nil {
@@ -92,6 +96,9 @@ func (d *Desk) handOn(w handoff.Work, f Finish) error {
 	head, err := d.repo().Head()
 	if err != nil {
 		return err
+	}
+	if d.cleanAt = ""; clean {
+		d.cleanAt = head
 	}
 	own, err := d.own(head, w)
 	if err != nil {
@@ -223,16 +230,19 @@ func (d *Desk) passOn(w handoff.Work, f Finish, head string, own []git.Commit) e
 }
 
 func nothingCommitted(task string) error {
-	return refusal.Errorf("nothing was committed for %s; commit your work, or run `swarm done --no-changes --task %s`", task, text.Shell(task))
+	return refusal.Errorf("nothing was committed for %s; commit your work, or run `%s`", task, unchanged(task))
 }
+
+// unchanged returns the command that hands on a task for which nothing was committed.
+func unchanged(task string) string { return "swarm done --no-changes --task " + text.Shell(task) }
 
 func (d *Desk) sayHandedOn(mail []*handoff.Message) {
 	var tasks, to []string
 	for _, m := range mail {
 		if m.Get(handoff.Kind) != handoff.Copy {
 			tasks = append(tasks, m.Get(handoff.Task))
-			if !slices.Contains(to, m.Get(handoff.To)) {
-				to = append(to, m.Get(handoff.To))
+			if !slices.Contains(to, addressee(m)) {
+				to = append(to, addressee(m))
 			}
 		}
 	}
@@ -240,4 +250,15 @@ func (d *Desk) sayHandedOn(mail []*handoff.Message) {
 	if d.Me.Approve && mail[0].Get(handoff.Kind) != handoff.Rework {
 		d.say("It waits for the person's approval.")
 	}
+}
+
+// addressee says where a handoff goes. At either end of a plan's route, that is no role.
+func addressee(m *handoff.Message) string {
+	switch {
+	case !m.EndsInPlan():
+		return m.Get(handoff.To)
+	case m.Get(handoff.Kind) == handoff.Final:
+		return "the branch " + handoff.PlanBranch(m.Get(handoff.Plan))
+	}
+	return "its plan, as not done"
 }

@@ -34,6 +34,9 @@ func (d *Desk) own(tip string, w handoff.Work) ([]git.Commit, error) {
 		limit = "--max-count=1"
 	}
 	commits, err := d.repo().Log(append([]string{limit, "--first-parent", tip, "--not"}, others...)...)
+	if err == nil {
+		commits, err = d.withSideBranches(commits, others)
+	}
 	slices.Reverse(commits)
 	commits = slices.DeleteFunc(commits, func(c git.Commit) bool {
 		return strings.HasPrefix(c.Message, revertSubject) || !inPlan(w) && !d.signed(c) && d.signedByAnother(c)
@@ -44,9 +47,27 @@ func (d *Desk) own(tip string, w handoff.Work) ([]git.Commit, error) {
 	return commits, err
 }
 
+// withSideBranches adds, after each merge in a line of commits, those with the
+// role's byline that it brought in. The rest of a merged branch may be anyone's.
+func (d *Desk) withSideBranches(line []git.Commit, others []string) ([]git.Commit, error) {
+	var all []git.Commit
+	for _, c := range line {
+		if all = append(all, c); !c.IsMerge() || slices.Contains(others, c.Parents[1]) {
+			continue
+		}
+		signed := []string{maxOwn, "--topo-order", "--fixed-strings", "--grep", Byline(d.Me.Name)}
+		side, err := d.repo().Log(slices.Concat(signed, c.Parents[1:], []string{"--not", c.Parents[0]}, others)...)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, side...)
+	}
+	return all, nil
+}
+
 // nonMerges leaves out the merges.
 func nonMerges(commits []git.Commit) []git.Commit {
-	return slices.DeleteFunc(slices.Clone(commits), func(c git.Commit) bool { return c.Merge })
+	return slices.DeleteFunc(slices.Clone(commits), func(c git.Commit) bool { return c.IsMerge() })
 }
 
 func hashes(commits []git.Commit) []string {

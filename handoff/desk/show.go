@@ -61,15 +61,20 @@ func (d *Desk) instruct(w handoff.Work) {
 		return
 	}
 	if files := d.changedFiles(w); len(files) > 0 && !inPlan(w) {
-		d.say("MERGED: %s", text.Line(text.List(files, 8)))
+		d.say("MERGED: %s", listFiles(files))
 	} else if branch := w.Items[0].Get(handoff.Branch); branch != "" && !inPlan(w) && !d.inMainCheckout() {
 		d.say("SO FAR: git diff %s...HEAD", text.Shell(branch)) // the sender changed nothing
 	}
-	if d.cameHome(w) {
+	switch readOnly := d.Me.Owns != nil && len(d.Me.Owns) == 0; {
+	case d.cameHome(w):
 		d.say("If it is finished, run `swarm done`. If not, work and commit first.")
-		return
+	case readOnly:
+		d.say("Change nothing. When finished, run `%s`.", unchanged(w.Tasks()[0]))
+	case d.Me.Gates.Reviews():
+		d.say("Work, commit, then run `swarm done`; with nothing to commit, `%s`.", unchanged(w.Tasks()[0]))
+	default:
+		d.say("Work, commit, then run `swarm done`.")
 	}
-	d.say("Work, commit, then run `swarm done`.")
 }
 
 func (d *Desk) remark(w handoff.Work) {

@@ -6,6 +6,10 @@ import (
 	"swarmforge/handoff"
 )
 
+// maxBatchWords is the most bytes of notes and reasons in one batch, all of which
+// its agent is shown at once.
+const maxBatchWords = 4 * handoff.MaxNote
+
 // take moves the first waiting item into process, with those that belong in a
 // batch with it. It takes nothing if may refuses that first item.
 func (d *Desk) take(asBatch bool, may func(handoff.Item) bool) (handoff.Work, error) {
@@ -14,6 +18,7 @@ func (d *Desk) take(asBatch bool, may func(handoff.Item) bool) (handoff.Work, er
 		limit = max(d.Me.Limits.Batch, 1)
 	}
 	var items []handoff.Item
+	var words int
 	astray := Astray(d.Me)
 	for it, err := range d.box().Waiting("") {
 		if err != nil {
@@ -26,6 +31,9 @@ func (d *Desk) take(asBatch bool, may func(handoff.Item) bool) (handoff.Work, er
 			continue
 		}
 		if len(items) == 0 && may != nil && !may(it) {
+			break
+		}
+		if words += len(it.Remark()); words > maxBatchWords && len(items) > 0 {
 			break
 		}
 		if items = append(items, it); len(items) == limit || solitary(it) {

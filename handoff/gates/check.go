@@ -35,7 +35,10 @@ func judge(r Request, handoff bool) (*Report, error) {
 		return nil, err
 	}
 	c := &check{Request: r, repo: git.Repo{Dir: r.Dir}, handoff: handoff, results: map[string]Result{}}
-	scanner := scan.Start(r.Scanner, scanTimeout)
+	scanner := r.Started
+	if scanner == nil {
+		scanner = scan.Start(r.Scanner, ScanTimeout)
+	}
 	defer scanner.Close()
 
 	report, err := c.read()

@@ -75,8 +75,11 @@ func (c *check) runCommands() (left []string, err error) {
 		return nil, cs.err
 	}
 	// They are not removed: someone may have saved one of them meanwhile.
-	left, err = untracked(c.repo, ".")
-	return slices.DeleteFunc(left, func(name string) bool { return c.set.Entries[name].ID != "" }), err
+	if left, err = untracked(c.repo, "."); err != nil || !c.Uncommitted {
+		return left, err
+	}
+	judged, err := c.set.All() // with the role's own new files
+	return slices.DeleteFunc(left, func(name string) bool { return judged[name].ID != "" }), err
 }
 
 func builtin(name, run string, mode constitution.GateMode, vital bool) command {

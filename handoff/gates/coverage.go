@@ -50,7 +50,11 @@ func (cs *commands) test(cmd command) (Result, error) {
 		}
 	}
 	if m.Profile != nil {
-		m.Profile = m.Profile.ByPath(slices.Collect(maps.Keys(cs.set.Entries)))
+		entries, err := cs.set.All()
+		if err != nil {
+			return r, err
+		}
+		m.Profile = m.Profile.ByPath(slices.Collect(maps.Keys(entries)))
 	}
 	data, err := json.Marshal(m)
 	if err != nil {

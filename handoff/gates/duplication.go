@@ -65,7 +65,7 @@ func (c *check) neighbours(code []*file) []string {
 		folders[path.Dir(f.Path)] = folders[path.Dir(f.Path)] || f.Added >= cloneLines
 	}
 	var ids []string
-	for name, entry := range c.set.Entries {
+	for name, entry := range c.set.Near {
 		if folders[path.Dir(name)] && !changed[name] && entry.Regular() && source.Language(name) != "" && !source.IsTest(name) {
 			ids = append(ids, entry.ID)
 		}

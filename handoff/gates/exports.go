@@ -102,10 +102,14 @@ func (c *check) findImporters(exports []Export) error {
 	if err != nil || len(candidates) == 0 {
 		return err
 	}
-	paths := slices.Sorted(maps.Keys(c.set.Entries))
+	entries, err := c.set.All()
+	if err != nil {
+		return err
+	}
+	paths := slices.Sorted(maps.Keys(entries))
 	var ids []string
 	for _, name := range paths {
-		if entry := c.set.Entries[name]; entry.Regular() && (candidates[name] || path.Base(name) == "go.mod") {
+		if entry := entries[name]; entry.Regular() && (candidates[name] || path.Base(name) == "go.mod") {
 			ids = append(ids, entry.ID)
 		}
 	}
@@ -113,7 +117,7 @@ func (c *check) findImporters(exports []Export) error {
 	if err != nil {
 		return err
 	}
-	read := func(name string) string { return textOf(blobs[c.set.Entries[name].ID]) }
+	read := func(name string) string { return textOf(blobs[entries[name].ID]) }
 	for _, f := range c.files {
 		if f.Deleted {
 			paths = append(paths, f.Path) // an import of it must still resolve

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"swarmforge/constitution"
+	"swarmforge/handoff/gates/scan"
 )
 
 // Request says what to judge.
@@ -41,11 +42,15 @@ type Request struct {
 	Peers []string
 	// Litter lists the files that earlier runs of the commands left in Dir.
 	Litter Litter
+	// Clean is set if Dir is known to hold Commit and nothing else, which spares a look.
+	Clean bool
 	// Uncommitted judges the worktree as it stands, as one more commit of the
 	// role's. Commit must then be HEAD.
 	Uncommitted bool
 	// Scanner is the path of swarm-scan, if it is not beside this program.
 	Scanner string
+	// Started, if set, is a swarm-scan that is running already and was asked nothing.
+	Started *scan.Session
 }
 
 // Names returns the name of every gate, in the order of a report.

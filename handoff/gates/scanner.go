@@ -9,8 +9,8 @@ import (
 	"swarmforge/internal/text"
 )
 
-// scanTimeout bounds swarm-scan.
-const scanTimeout = 5 * time.Minute
+// ScanTimeout bounds swarm-scan.
+const ScanTimeout = 5 * time.Minute
 
 // runScanner runs the gates that live in swarm-scan. If that cannot answer,
 // they fail.

@@ -31,7 +31,7 @@ func (w workspace) remove() {
 // workspace returns the worktree if it is at the commit and clean, and
 // otherwise a copy.
 func (c *check) workspace() (workspace, error) {
-	if c.Uncommitted {
+	if c.Uncommitted || c.Clean {
 		return workspace{dir: c.Dir}, nil
 	}
 	head, err := c.repo.Head()
@@ -52,6 +52,10 @@ func (c *check) workspace() (workspace, error) {
 // copyOfCommit checks the commit out in a repository of its own, so that not
 // even a command that asks git for the top folder finds the person's files.
 func (c *check) copyOfCommit() (w workspace, err error) {
+	entries, err := c.set.All()
+	if err != nil {
+		return w, err
+	}
 	if w.scratch, err = os.MkdirTemp("", "swarm-gates-"); err != nil {
 		if w.scratch, err = os.MkdirTemp(c.store.dir, "copy-"); err != nil { // a sandbox may deny the first
 			return w, err
@@ -59,7 +63,7 @@ func (c *check) copyOfCommit() (w workspace, err error) {
 	}
 	w.dir = filepath.Join(w.scratch, filepath.Base(c.Dir))
 	err = clone(c.Dir, w.dir, c.set.Commit)
-	for name, entry := range c.set.Entries {
+	for name, entry := range entries {
 		if entry.Submodule() && exists(filepath.Join(c.Dir, name, ".git")) {
 			err = cmp.Or(err, clone(filepath.Join(c.Dir, name), filepath.Join(w.dir, name), entry.ID))
 		}

@@ -1,6 +1,7 @@
 package post
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -81,4 +82,38 @@ func (o *Office) blockers(commit string, landing map[string]bool) []string {
 	}
 	slices.Sort(names)
 	return names
+}
+
+// unburden takes the commits off rework that would bring other tasks' unfinished
+// work into the main checkout. They stay on the sender's branch, where the task
+// meets them again. What git cannot tell here, the merge will report.
+func (o *Office) unburden(m *handoff.Message, to *handoff.Member) {
+	if m.Get(handoff.Kind) != handoff.Rework || !to.InRoot() {
+		return
+	}
+	repo, commit := to.Repo(), m.Get(handoff.Commit)
+	tip, _ := repo.Tip("refs/heads/" + m.Get(handoff.Branch))
+	tip = cmp.Or(tip, "HEAD")
+	brought, _ := repo.Output("rev-list", commit, "^"+tip, "--")
+	others := slices.Concat(m.List(handoff.Shared), o.unfinished(m.Get(handoff.Task), to))
+	if !slices.ContainsFunc(strings.Fields(brought), func(c string) bool { return slices.Contains(others, c) }) {
+		return
+	}
+	if base, err := repo.Output("merge-base", commit, tip); err == nil {
+		m.Recommit(base)
+		m.Set(handoff.Commits, "").Set(handoff.Shared, "")
+		m.AddRemark("NOT MERGED, as it carries other unfinished tasks. To read it: git diff HEAD..." + git.Short(commit))
+	}
+}
+
+// unfinished returns the commits of the open tasks, less one task and those that
+// only wait for a member to land them.
+func (o *Office) unfinished(except string, lander *handoff.Member) []string {
+	var commits []string
+	for name, t := range o.Book.Tasks {
+		if name != except && !o.hasFinal(lander, name) {
+			commits = append(append(commits, t.Commits...), t.Shared...)
+		}
+	}
+	return commits
 }

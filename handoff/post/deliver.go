@@ -125,7 +125,7 @@ func (o *Office) dispose(l letter, inboxes map[*box]bool) handoff.Folder {
 		return handoff.Held
 	}
 
-	if endsInPlan(l.Message) {
+	if l.EndsInPlan() {
 		return o.conclude(l, inboxes, again)
 	}
 
@@ -158,6 +158,7 @@ func (o *Office) deliver(l letter, to *handoff.Member, again bool) error {
 		if o.released(l, HoldRounds) {
 			m.Set(handoff.Trail, strings.Join(lastVisits(m.List(handoff.Trail)), " "))
 		}
+		o.unburden(m, to)
 		err := durable.Create(b.Path(handoff.Arriving, name), m.Bytes())
 		if errors.Is(err, fs.ErrNotExist) {
 			if err = b.Make(); err == nil {

@@ -11,10 +11,6 @@ import (
 	"swarmforge/internal/text"
 )
 
-// endsInPlan reports whether m is a plan's task at either end of its route:
-// finished, or given up by its first worker.
-func endsInPlan(m *handoff.Message) bool { return m.InPlan() && m.Get(handoff.To) == handoff.Swarm }
-
 // obstacle keeps a finished task from its branch until the person acts.
 type obstacle struct{ text, remedy string }
 

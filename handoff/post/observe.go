@@ -107,19 +107,24 @@ func (o *Office) follow(m *handoff.Member, open map[string]string) {
 	}
 }
 
-// landsAgain reports whether another fork of a task is still on its way to m.
-func (o *Office) landsAgain(m *handoff.Member, task string) bool {
+// hasFinal reports whether a member has a task's last handoff, and has yet to merge it.
+func (o *Office) hasFinal(m *handoff.Member, task string) bool {
 	for _, it := range o.Book.Role(m.Name).Mail {
 		if it.Task == task && it.Kind == handoff.Final {
 			return true
 		}
 	}
+	return false
+}
+
+// landsAgain reports whether another fork of a task is still on its way to m.
+func (o *Office) landsAgain(m *handoff.Member, task string) bool {
 	for _, h := range o.Book.Held {
 		if h.Task == task && h.Why == HoldCarried {
 			return true
 		}
 	}
-	return false
+	return o.hasFinal(m, task)
 }
 
 // StuckKey is the key of the attention for a role whose desk shows an obstacle.

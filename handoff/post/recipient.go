@@ -10,7 +10,7 @@ import (
 // recipients returns the members who get a letter. Work for a pool goes to one
 // member, and anything else to all of them.
 func (o *Office) recipients(l letter, again bool) ([]*handoff.Member, error) {
-	if endsInPlan(l.Message) {
+	if l.EndsInPlan() {
 		return nil, nil
 	}
 	names, err := o.Team.Address(l.Get(handoff.From), l.List(handoff.To))

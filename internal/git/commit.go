@@ -76,9 +76,12 @@ func (r Repo) Contained(commits []string, tip string) ([]string, error) {
 // Commit is one entry of a history.
 type Commit struct {
 	Hash    string
-	Merge   bool
+	Parents []string
 	Message string
 }
+
+// IsMerge reports whether c has several parents.
+func (c Commit) IsMerge() bool { return len(c.Parents) > 1 }
 
 // Subject returns the first line of the message.
 func (c Commit) Subject() string {
@@ -95,7 +98,7 @@ func (r Repo) Log(args ...string) ([]Commit, error) {
 	for i, record := range records {
 		head, message, _ := strings.Cut(record, "\n")
 		hashes := strings.Fields(head)
-		commits[i] = Commit{Hash: hashes[0], Merge: len(hashes) > 2, Message: strings.TrimSpace(message)}
+		commits[i] = Commit{Hash: hashes[0], Parents: hashes[1:], Message: strings.TrimSpace(message)}
 	}
 	return commits, err
 }

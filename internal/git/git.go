@@ -36,12 +36,19 @@ func (r Repo) Cmd(args ...string) run.Cmd {
 func (r Repo) Output(args ...string) (string, error) {
 	out, err := r.Cmd(args...).Output()
 	if e, ok := errors.AsType[*run.Error](err); ok {
-		for args[0] == "-c" {
-			args = args[2:]
-		}
-		e.Program += " " + args[0]
+		e.Program += " " + subcommand(args)
 	}
 	return strings.TrimSuffix(out, "\n"), err
+}
+
+// subcommand returns the first of git's arguments that is not an option or its value.
+func subcommand(args []string) string {
+	for i, arg := range args {
+		if !strings.HasPrefix(arg, "-") && (i == 0 || args[i-1] != "-c") {
+			return arg
+		}
+	}
+	return ""
 }
 
 // Run runs git for its effect.

@@ -39,6 +39,7 @@ func (r Repo) Merge(commit, message string) error {
 		return err
 	}
 	err = r.Run("-c", "core.quotePath=false", "-c", "rerere.enabled=false", "-c", "branch."+branch+".mergeOptions=",
+		"-c", "maintenance.auto=false", // the next commit sees to that
 		"merge", "--quiet", "--ff", "--no-edit", "--no-autostash", "--no-overwrite-ignore", "--no-verify",
 		"--message", message, "--end-of-options", commit)
 	if err == nil || r.concludeMerge(commit, message) {

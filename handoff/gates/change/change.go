@@ -3,11 +3,13 @@
 package change
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
+	"path"
 	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
+	"sync"
 
 	"swarmforge/internal/git"
 )
@@ -21,8 +23,10 @@ type Set struct {
 	Merges bool
 	// Linear is set if the role's commits are all that lies between Base and Commit.
 	Linear bool
-	// Entries holds every path of Commit.
-	Entries map[string]Entry
+	// Near holds at least the paths of Commit in the folders that the role has
+	// edited. All returns every path, which is slow in a large repository.
+	Near map[string]Entry
+	All  func() (map[string]Entry, error)
 
 	// Files are those whose change still stands, in order of path.
 	Files []*File
@@ -86,14 +90,20 @@ func Read(repo git.Repo, head string, own []string) (*Set, error) {
 	}
 	set.Linear = tip == set.Commit && tip != set.Base
 
-	var edits map[string][]edit
-	var g errgroup.Group
-	g.Go(func() (err error) { edits, err = readEdits(repo, ids); return err })
-	g.Go(func() (err error) { set.Entries, err = readTree(repo, set.Commit); return err })
-	if err := g.Wait(); err != nil {
+	edits, err := readEdits(repo, ids)
+	if err != nil {
 		return nil, err
 	}
-	blobs, err := Objects(repo, blobIDs(edits, set.Entries))
+	set.All = sync.OnceValues(func() (map[string]Entry, error) { return readTree(repo, "-r", set.Commit) })
+	if folders := foldersOf(edits); len(folders) > maxFolders {
+		set.Near, err = set.All()
+	} else if len(folders) > 0 {
+		set.Near, err = readTree(repo, append([]string{set.Commit, "--"}, folders...)...)
+	}
+	if err != nil {
+		return nil, err
+	}
+	blobs, err := Objects(repo, blobIDs(edits, set.Near))
 	if err != nil {
 		return nil, err
 	}
@@ -102,7 +112,7 @@ func Read(repo git.Repo, head string, own []string) (*Set, error) {
 	for _, c := range commits {
 		set.Additions = append(set.Additions, t.apply(c, edits[c.id])...)
 	}
-	set.Files = t.standing(set.Entries)
+	set.Files = t.standing(set.Near)
 	return set, nil
 }
 
@@ -137,4 +147,18 @@ func blobIDs(edits map[string][]edit, tree map[string]Entry) []string {
 		}
 	}
 	return ids
+}
+
+// maxFolders is the most folders that are listed by name.
+const maxFolders = 100
+
+// foldersOf returns the folders of the edited paths, each ending in a slash.
+func foldersOf(edits map[string][]edit) []string {
+	folders := map[string]bool{}
+	for _, list := range edits {
+		for _, e := range list {
+			folders[path.Dir(e.path)+"/"], folders[path.Dir(cmp.Or(e.from, e.path))+"/"] = true, true
+		}
+	}
+	return slices.Collect(maps.Keys(folders))
 }

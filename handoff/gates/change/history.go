@@ -75,11 +75,12 @@ func parseEdits(out string) (map[string][]edit, error) {
 	return edits, nil
 }
 
-func readTree(repo git.Repo, commit string) (map[string]Entry, error) {
-	out, err := repo.Cmd("ls-tree", "-r", "-z", "--full-tree", commit).Output()
-	tree := make(map[string]Entry, strings.Count(out, "\x00"))
-	for record := range strings.SplitSeq(out, "\x00") {
-		if meta, path, ok := strings.Cut(record, "\t"); ok {
+// readTree returns what git ls-tree lists with args, less the folders.
+func readTree(repo git.Repo, args ...string) (map[string]Entry, error) {
+	records, err := repo.Paths(append([]string{"--literal-pathspecs", "ls-tree", "-z", "--full-tree"}, args...)...)
+	tree := make(map[string]Entry, len(records))
+	for _, record := range records {
+		if meta, path, _ := strings.Cut(record, "\t"); meta[:6] != "040000" {
 			tree[path] = Entry{meta[:6], meta[strings.LastIndexByte(meta, ' ')+1:]}
 		}
 	}

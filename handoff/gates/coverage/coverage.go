@@ -11,8 +11,8 @@ import (
 	"strings"
 )
 
-// maxBlock is the most lines that one block of a Go profile may span.
-const maxBlock = 100_000
+// A block of a Go profile may span maxBlock lines, and end at maxLine.
+const maxBlock, maxLine = 100_000, 100_000_000
 
 // Lines tells, for each line that can run, whether it did.
 type Lines map[int]bool
@@ -89,7 +89,7 @@ func (p Profile) readGo(data string) error {
 		colon := strings.LastIndexByte(line, ':')
 		var first, last, column, statements, runs int
 		_, err := fmt.Sscanf(line[colon+1:], "%d.%d,%d.%d %d %d", &first, &column, &last, &column, &statements, &runs)
-		if err != nil || colon < 0 || first < 0 || last-first > maxBlock {
+		if err != nil || colon < 0 || first < 0 || last > maxLine || last-first > maxBlock {
 			return fmt.Errorf("line %d is not a block of a Go profile", i+1)
 		}
 		for n := first; n <= last && statements > 0; n++ {

@@ -22,7 +22,8 @@ func TestFormats(t *testing.T) {
 			t.Errorf("got %v, %v from %s", got, err, sample)
 		}
 	}
-	for _, bad := range []string{"", "text", "mode: set\nrubbish", "SF:a\nDA:x", "<report/>", "mode: set\na:1.1,999999999.1 1 1"} {
+	for _, bad := range []string{"", "text", "mode: set\nrubbish", "SF:a\nDA:x", "<report/>", "mode: set\na:1.1,999999.1 1 1",
+		"mode: set\na:9223372036854775807.1,9223372036854775807.1 1 1"} {
 		if _, err := Parse(bad); err == nil {
 			t.Errorf("%q is accepted", bad)
 		}
