@@ -102,7 +102,7 @@ func (b Mailbox) Find(name string) string {
 
 // readOwn reads an inbox file, and reports whether it is sound and the role's.
 func (b Mailbox) readOwn(path string) (Item, bool, error) {
-	it, err := Read(path)
+	it, err := b.Read(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist): // the role that shares the folder moved it
 		return it, false, nil

@@ -51,6 +51,8 @@ type Mailbox struct {
 	Dir    string
 	Role   string
 	Shared bool
+	// last is the conf's last role.
+	last string
 }
 
 // Item is a piece of mail and its file.
@@ -143,6 +145,16 @@ func Read(path string) (Item, error) {
 	}
 	m, err := Parse(content)
 	return Item{path, m}, err
+}
+
+// Read reads mail that is to be carried or worked. It marks a terminal broadcast
+// that SwarmForge wrote, which only its sender and recipients tell from work.
+func (b Mailbox) Read(path string) (Item, error) {
+	it, err := Read(path)
+	if err == nil && it.IsGit() && it.Get(Trail) == "" && it.Get(From) == b.last && len(it.List(To)) > 1 {
+		it.Set(NonForwarding, "true")
+	}
+	return it, err
 }
 
 // Owns reports whether a message in the inbox is for this role.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -57,6 +58,28 @@ func (b Mailbox) Publish(names ...string) error {
 		}
 	}
 	return durable.SyncDir(b.Path(Outbox))
+}
+
+// LastHanded returns the commit of the role's newest git handoff, or "".
+func (b Mailbox) LastHanded() string {
+	var paths []string
+	for _, f := range []Folder{Sent, Held, Outbox} {
+		names, _, _ := ListUnsorted(b.Path(f)) // what cannot be read tells nothing
+		for _, name := range names {
+			paths = append(paths, b.Path(f, name))
+		}
+	}
+	serial := func(path string) string {
+		_, rest, _ := strings.Cut(filepath.Base(path), "_")
+		return rest
+	}
+	slices.SortFunc(paths, func(a, b string) int { return strings.Compare(serial(b), serial(a)) })
+	for _, path := range paths {
+		if it, err := Read(path); err == nil && it.IsGit() && it.Get(From) == b.Role {
+			return it.Get(Commit)
+		}
+	}
+	return ""
 }
 
 // serial returns STAMP_SEQ. Each sorts after the counter's last, even if the

@@ -72,6 +72,7 @@ func NewTeam(p project.Project, config *constitution.Config, rows []project.Row)
 		}
 		role.Agent, role.Worktree, role.Batch = row.Agent, row.Worktree, row.Batch
 		box := Mailbox{Dir: filepath.Join(row.Dir, project.StateName, "handoffs"), Role: row.Role, Shared: users[row.Dir] > 1}
+		box.last = rows[len(rows)-1].Role
 		t.Members = append(t.Members, &Member{Role: role, Dir: row.Dir, Mailbox: box})
 	}
 	return t

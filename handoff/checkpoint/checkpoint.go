@@ -17,8 +17,8 @@ import (
 	"swarmforge/internal/text"
 )
 
-// Post is the checkpoint at one role's desk.
-type Post struct {
+// Checkpoint is the gates at one role's desk.
+type Checkpoint struct {
 	Desk *desk.Desk
 	// Command is what the agent ran, and is told to run again.
 	Command string
@@ -27,47 +27,47 @@ type Post struct {
 }
 
 // Install makes the desk's handoffs pass the gates.
-func (p Post) Install() {
+func (c Checkpoint) Install() {
 	var scanner *scan.Session // starting it takes as long as all that the desk asks of git
-	p.Desk.Expect = func() { scanner = scan.Start("", gates.ScanTimeout) }
-	p.Desk.Inspect = func(in desk.Inspection) error {
+	c.Desk.Expect = func() { scanner = scan.Start("", gates.ScanTimeout) }
+	c.Desk.Inspect = func(in desk.Inspection) error {
 		defer func() { scanner = nil }()
-		return p.inspect(in, scanner)
+		return c.inspect(in, scanner)
 	}
-	p.Desk.Litter = func(path string) bool { return readLitter(p.Desk.Me).Holds(p.Desk.Me.Repo(), path) }
-	p.Desk.Remarks = append(p.Desk.Remarks, func(w handoff.Work) string { return summary(w, p.Desk.Me.Gates.Reviews()) })
+	c.Desk.Litter = func(path string) bool { return readLitter(c.Desk.Me).Holds(c.Desk.Me.Repo(), path) }
+	c.Desk.Remarks = append(c.Desk.Remarks, func(w handoff.Work) string { return summary(w, c.Desk.Me.Gates.Reviews()) })
 }
 
-func (p Post) inspect(in desk.Inspection, scanner *scan.Session) error {
-	me := p.Desk.Me
-	r, err := p.request(in)
+func (c Checkpoint) inspect(in desk.Inspection, scanner *scan.Session) error {
+	me := c.Desk.Me
+	r, err := c.request(in)
 	if err != nil {
 		return err
 	}
 	r.Note, r.Started = in.Mail[0].Remark(), scanner
-	back := sendsBack(p.Desk.Team, me, in)
+	back := sendsBack(c.Desk.Team, me, in)
 	if back { // it may well be the failing build that it complains of
 		r.Settings, r.DoneWhen = r.Settings.WithoutCommands(), ""
 	}
 	attempt := Attempt{Tasks: tasksOf(in), Rework: back}
 	if me.Gates.Reviews() {
-		if attempt.Review, r.Review, err = p.review(in, back); err != nil {
+		if attempt.Review, r.Review, err = c.review(in, back); err != nil {
 			return err
 		}
 	}
-	if attempt.Report, err = p.judge(r); err != nil {
+	if attempt.Report, err = c.judge(r); err != nil {
 		return err
 	}
 	if slices.Contains(attempt.Report.Failures(), gates.Secrets) && r.Note != "" { // both quote the note
-		attempt.Review, p.Command = nil, ""
+		attempt.Review, c.Command = nil, ""
 	}
-	t := readTally(me).after(attempt.Tasks, attempt.Report, p.Command)
+	t := readTally(me).after(attempt.Tasks, attempt.Report, c.Command)
 	attempt.Number = t.Attempts
 	if err := me.Mailbox.Tell(opAttempt, attempt); err != nil {
 		return fmt.Errorf("record the evidence: %w; nothing was sent", err)
 	}
 	if attempt.Report.Blocked() {
-		return p.refuse(t, attempt.Report)
+		return c.refuse(t, attempt.Report)
 	}
 	sign(in, attempt)
 	return dropTally(me)
@@ -75,17 +75,20 @@ func (p Post) inspect(in desk.Inspection, scanner *scan.Session) error {
 
 // refuse counts a failed attempt, and gives the task to the person if the role
 // is getting nowhere.
-func (p Post) refuse(t tally, report *gates.Report) error {
-	if err := t.save(p.Desk.Me); err != nil {
+func (c Checkpoint) refuse(t tally, report *gates.Report) error {
+	if err := t.save(c.Desk.Me); err != nil {
 		return err
 	}
 	told := report.Refusal(t.Attempts, max(maxAttempts, t.Attempts))
 	if !t.Stopped {
-		p.Desk.Obstruct(desk.Obstacle{}) // one that the person could not lift while the gates ran
+		c.Desk.Obstruct(desk.Obstacle{})                // one that the person could not lift while the gates ran
+		if slices.Equal(t.Failed, []string{"review"}) { // the fault is in the command
+			return refusal.Errorf("%sChange your command as the fix says.", told)
+		}
 		return refusal.Errorf("%sRepair it, commit, then run this again.", told)
 	}
 	task, failed := t.Tasks[0], strings.Join(t.Failed, ",")
-	p.Desk.Obstruct(desk.Obstacle{
+	c.Desk.Obstruct(desk.Obstacle{
 		Task: task,
 		Text: fmt.Sprintf("%s failed %s in attempt %d; `%s` shows why, and `%s` gives fresh attempts",
 			task, failed, t.Attempts, text.Shell("swarm", "evidence", task), text.Shell("swarm", "retry", task)),
@@ -97,21 +100,21 @@ func (p Post) refuse(t tally, report *gates.Report) error {
 // Check judges the role's work as it stands, committed or not, and counts no
 // attempt. With a base it judges all that came since, whoever wrote it. The
 // error is a refusal if the report is one.
-func (p Post) Check(base string) (report *gates.Report, err error) {
-	err = p.Desk.Rehearse(func(in desk.Inspection) (string, error) {
-		r, err := p.request(in)
+func (c Checkpoint) Check(base string) (report *gates.Report, err error) {
+	err = c.Desk.Rehearse(func(in desk.Inspection) (string, error) {
+		r, err := c.request(in)
 		if err != nil {
 			return "", err
 		}
 		if base != "" {
-			all, err := gates.Since(p.Desk.Me.Repo(), base)
+			all, err := gates.Since(c.Desk.Me.Repo(), base)
 			if err != nil {
 				return "", err
 			}
 			r.Own = all.Own
 		}
 		r.Uncommitted = true
-		if report, err = p.judge(r); err != nil {
+		if report, err = c.judge(r); err != nil {
 			return "", err
 		}
 		if report.Blocked() {
@@ -122,19 +125,19 @@ func (p Post) Check(base string) (report *gates.Report, err error) {
 	return report, err
 }
 
-func (p Post) judge(r gates.Request) (*gates.Report, error) {
+func (c Checkpoint) judge(r gates.Request) (*gates.Report, error) {
 	report, err := gates.Check(r)
 	if err != nil {
 		return nil, err
 	}
 	left := report.Left
 	report.Left = left[:min(len(left), maxLeft)]
-	return report, addLitter(p.Desk.Me, left)
+	return report, addLitter(c.Desk.Me, left)
 }
 
 // request says what the gates are to judge of a handoff.
-func (p Post) request(in desk.Inspection) (gates.Request, error) {
-	me := p.Desk.Me
+func (c Checkpoint) request(in desk.Inspection) (gates.Request, error) {
+	me := c.Desk.Me
 	r := gates.Request{
 		Dir: me.Dir, Commit: in.Commit, Clean: in.Clean, Own: in.Own, Settings: me.Gates, Owns: me.Owns,
 		StateDir: stateDir(me), Litter: readLitter(me), Unproven: slices.ContainsFunc(in.Answers, unproven),
@@ -142,7 +145,7 @@ func (p Post) request(in desk.Inspection) (gates.Request, error) {
 	for _, task := range tasksOf(in) {
 		r.Waivers = append(r.Waivers, in.Orders.Overrides[task]...)
 	}
-	for _, other := range p.Desk.Team.Members {
+	for _, other := range c.Desk.Team.Members {
 		// Another wrapper is another environment, in which a pass proves nothing.
 		if other.Dir != me.Dir && slices.Equal(other.Wrap, me.Wrap) {
 			r.Peers = append(r.Peers, stateDir(other))
@@ -152,7 +155,7 @@ func (p Post) request(in desk.Inspection) (gates.Request, error) {
 	if r.Files, r.DoneWhen, err = briefs(in.Answers); err != nil || r.Files == nil {
 		return r, err
 	}
-	reserved, err := p.Reserved(in.Answers[0].Get(handoff.Task)) // a plan's tasks are never batched
+	reserved, err := c.Reserved(in.Answers[0].Get(handoff.Task)) // a plan's tasks are never batched
 	r.Files = append(r.Files, reserved...)
 	return r, err
 }

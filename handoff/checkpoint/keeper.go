@@ -75,7 +75,7 @@ func (k keeper) override(_ string, o Override) (string, error) {
 	names := strings.Join(o.Gates, ", ")
 	said := fmt.Sprintf("%s passes %s with the faults that it was refused for, and no others.", o.Task, names)
 	for _, m := range refused {
-		if err := k.release(m, fmt.Sprintf("The person lets %s through %s. Run %s.", o.Task, names, readTally(m).again())); err != nil {
+		if err := k.release(m, fmt.Sprintf("The person lets %s through %s. Run %s, unless you have since.", o.Task, names, readTally(m).again())); err != nil {
 			return "", err
 		}
 		said += " " + m.Name + " is told to hand it on."

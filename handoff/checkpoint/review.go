@@ -45,8 +45,8 @@ func (r *Review) has(ranks ...string) bool {
 }
 
 // review reads the verdict in a handoff, and says what is wrong with it.
-func (p Post) review(in desk.Inspection, back bool) (*Review, []gates.Finding, error) {
-	k, err := readRanking(p.Desk.Team.Project.Root)
+func (c Checkpoint) review(in desk.Inspection, back bool) (*Review, []gates.Finding, error) {
+	k, err := readRanking(c.Desk.Team.Project.Root)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -147,7 +147,7 @@ func (d *Desk) begin(w handoff.Work, f Finish, head string, own []git.Commit) er
 	case d.state.Away != nil && f.Task != "":
 		return refusal.Errorf("this note starts no task; run `swarm done`")
 	case f.Task == "" && isNote && d.committed(own) && d.state.Away == nil:
-		return refusal.Errorf("you committed for this note; name the task: `swarm done --task NAME`")
+		return refusal.Errorf("you committed for this note; name the task: `swarm done --task %s`", nameFor(w.Items[0]))
 	case f.Task == "" && f.To+f.Note != "":
 		return refusal.Errorf("no task is being handed on; to reply, run `swarm send ROLE TEXT`, then `swarm done`")
 	case f.Task == "":
@@ -227,6 +227,14 @@ func (d *Desk) passOn(w handoff.Work, f Finish, head string, own []git.Commit) e
 	d.sayHandedOn(mail)
 	_, err = d.finish(w)
 	return err
+}
+
+// nameFor returns what to call a task that a note leads to: what the person did.
+func nameFor(note handoff.Item) string {
+	if task := note.Get(handoff.Task); task != "" && note.Get(handoff.From) == handoff.Person {
+		return text.Shell(task)
+	}
+	return "NAME"
 }
 
 func nothingCommitted(task string) error {

@@ -89,6 +89,9 @@ func (d *Desk) queueHandoff(path string, draft handoff.Draft) (string, error) {
 	if past == nil { // the agent may have finished the task before it wrote this
 		past = find(d.state.Earlier, draft.Task)
 	}
+	if past == nil && len(answers) > 0 && answers[0].IsWork() { // SwarmForge took it
+		past = lineage(answers[0].Message)
+	}
 	if past == nil && len(w.Tasks()) > 0 { // prompts may rename a task, or give a batch one name
 		if carries, _ := d.repo().IsAncestor(w.Items[0].Get(handoff.Commit), draft.Commit); carries {
 			answers = w.Items

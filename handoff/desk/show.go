@@ -57,7 +57,7 @@ func (d *Desk) instruct(w handoff.Work) {
 		return
 	}
 	if !w.Items[0].IsGit() {
-		d.say("Act on it, then run `swarm done` (with `--task NAME` if you committed).")
+		d.say("Act on it, then run `swarm done` (with `--task %s` if you committed).", nameFor(w.Items[0]))
 		return
 	}
 	if files := d.changedFiles(w); len(files) > 0 && !inPlan(w) {

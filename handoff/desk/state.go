@@ -76,6 +76,10 @@ func readState(b handoff.Mailbox) (state, error) {
 
 func (d *Desk) load() (err error) {
 	d.state, err = readState(d.box())
+	// With no desk, as after SwarmForge, only its mail tells what a role has handed on.
+	if _, absent := os.Stat(statePath(d.box())); absent != nil && !d.inMainCheckout() {
+		d.state.Mark = d.box().LastHanded()
+	}
 	return err
 }
 

@@ -78,7 +78,7 @@ func (o *Office) collect() []letter {
 		})
 		b.outgoing = len(names) > share
 		for _, name := range names[:min(len(names), share)] {
-			it, err := handoff.Read(b.Path(handoff.Outbox, name))
+			it, err := b.Read(b.Path(handoff.Outbox, name))
 			if err == nil {
 				letters = append(letters, letter{Item: it, from: b})
 			} else if info, gone := os.Lstat(it.Path); gone == nil && time.Since(info.ModTime()).Abs() > writingTime {
@@ -121,7 +121,8 @@ func (o *Office) dispose(l letter, inboxes map[*box]bool) handoff.Folder {
 	if err != nil {
 		return o.fail(l, err)
 	}
-	if (past == nil || past.cause == nil) && o.hold(l) {
+	begun := past != nil && past.cause != nil || slices.ContainsFunc(to, func(m *handoff.Member) bool { return o.has(m, copyName(l, m), again) })
+	if !begun && o.hold(l) {
 		return handoff.Held
 	}
 

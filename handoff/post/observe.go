@@ -63,7 +63,7 @@ func (o *Office) adopt(b *box, open map[string]string) {
 	var letters []letter
 	for _, name := range strangers {
 		// What cannot be read, the role's next command fails.
-		if it, err := handoff.Read(b.Path(handoff.Folder(open[name]), name)); err == nil {
+		if it, err := b.Read(b.Path(handoff.Folder(open[name]), name)); err == nil {
 			letters = append(letters, letter{Item: it})
 		}
 	}

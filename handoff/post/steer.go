@@ -1,6 +1,7 @@
 package post
 
 import (
+	"swarmforge/handoff"
 	"swarmforge/internal/journal"
 	"swarmforge/internal/refusal"
 	"swarmforge/internal/text"
@@ -41,5 +42,12 @@ func (o *Office) pause(_ string, pause bool) (string, error) {
 
 // unknownTask refuses a name that no open task has.
 func (o *Office) unknownTask(task string) error {
+	for _, m := range o.Team.Members {
+		for _, it := range o.Book.Role(m.Name).Mail {
+			if it.Task == task && it.Kind == handoff.Note && o.Book.Tasks[task] == nil {
+				return refusal.Errorf("%s is only a note to %s so far; to call it off, run `swarm send %[2]s TEXT`", task, m.Name)
+			}
+		}
+	}
 	return refusal.Errorf("no open task is named %q%s", task, text.Suggest(task, o.Book.TaskNames()))
 }

@@ -22,6 +22,11 @@ func askCommand(a *app) *cobra.Command {
 			if q.Text, err = words(args, "the question"); err != nil {
 				return err
 			}
+			if q.Default != "" {
+				if q.Default, err = words([]string{q.Default}, "the default"); err != nil {
+					return err
+				}
+			}
 			return a.sendFromDesk(func(d *desk.Desk) error {
 				if err := d.Me.Mailbox.Tell(post.OpAsk, q); err != nil {
 					return err

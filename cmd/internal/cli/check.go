@@ -22,7 +22,7 @@ import (
 func (a *app) gateDesk(d *desk.Desk) {
 	called := text.Shell(append([]string{filepath.Base(os.Args[0])}, os.Args[1:]...)...)
 	// done is a keyword of the shell, but needs no quotes as an argument.
-	checkpoint.Post{Desk: d, Reserved: a.reservedBy, Command: strings.Replace(called, "swarm 'done'", "swarm done", 1)}.Install()
+	checkpoint.Checkpoint{Desk: d, Reserved: a.reservedBy, Command: strings.Replace(called, "swarm 'done'", "swarm done", 1)}.Install()
 }
 
 func serveGates(e *engine) error {
@@ -71,7 +71,7 @@ func checkCommand(a *app) *cobra.Command {
 func (a *app) checkAsRole(_ project.Project, base string, out io.Writer) (report *gates.Report, err error) {
 	err = a.atDesk(func(d *desk.Desk) error {
 		d.Out = out
-		report, err = checkpoint.Post{Desk: d, Reserved: a.reservedBy}.Check(base)
+		report, err = checkpoint.Checkpoint{Desk: d, Reserved: a.reservedBy}.Check(base)
 		return err
 	})
 	return report, err

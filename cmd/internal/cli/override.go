@@ -13,7 +13,7 @@ import (
 func overrideCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:               "override TASK GATE[,GATE] REASON",
-		Short:             "Let a task through a gate that it fails, and record why",
+		Short:             "Let a task through with the faults that a gate refused it for, and record why",
 		Example:           "  swarm override login-form test \"The staging server is down\"",
 		GroupID:           quality,
 		Args:              takes(3, many),
