@@ -1,6 +1,7 @@
 package desk
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -8,8 +9,10 @@ import (
 	"swarmforge/internal/git"
 )
 
-// maxOwn is the most commits that count as one turn's work.
-const maxOwn = "--max-count=1000"
+// maxOwn is the most commits that one handoff may hold as a role's own.
+const maxOwn = 1000
+
+func atMost(commits int) string { return fmt.Sprint("--max-count=", commits) }
 
 // Byline returns the line that ends each of a role's commit messages.
 func Byline(role string) string { return "By " + role + "." }
@@ -29,11 +32,11 @@ func (d *Desk) own(tip string, w handoff.Work) ([]git.Commit, error) {
 	if !d.inMainCheckout() {
 		others = append(others, "main-worktree/HEAD")
 	}
-	limit := maxOwn
+	limit := maxOwn + 1
 	if len(others) == 0 { // nothing tells where the role's work began
-		limit = "--max-count=1"
+		limit = 1
 	}
-	commits, err := d.repo().Log(append([]string{limit, "--first-parent", tip, "--not"}, others...)...)
+	commits, err := d.repo().Log(append([]string{atMost(limit), "--first-parent", tip, "--not"}, others...)...)
 	if err == nil {
 		commits, err = d.withSideBranches(commits, others)
 	}
@@ -55,7 +58,7 @@ func (d *Desk) withSideBranches(line []git.Commit, others []string) ([]git.Commi
 		if all = append(all, c); !c.IsMerge() || slices.Contains(others, c.Parents[1]) {
 			continue
 		}
-		signed := []string{maxOwn, "--topo-order", "--fixed-strings", "--grep", Byline(d.Me.Name)}
+		signed := []string{atMost(maxOwn + 1), "--topo-order", "--fixed-strings", "--grep", Byline(d.Me.Name)}
 		side, err := d.repo().Log(slices.Concat(signed, c.Parents[1:], []string{"--not", c.Parents[0]}, others)...)
 		if err != nil {
 			return nil, err

@@ -161,7 +161,8 @@ func sentence(e journal.Event, since map[string]time.Time) string {
 	case journal.Landed:
 		return saying("landed at "+git.Short(e.Commit), e.Text)
 	case journal.Overridden:
-		return saying("you overrode "+e.Kind, e.Text)
+		gate, _, _ := strings.Cut(e.Kind, " ") // a waiver opens with its gate
+		return saying("you overrode "+gate, e.Text)
 	case checkpoint.Reviewed:
 		return saying(fmt.Sprintf("%s reviewed %s, and %s it", e.Role, git.Short(e.Commit), e.Kind), e.Text)
 	case course.Shown:

@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -30,17 +32,28 @@ func cancelCommand(a *app) *cobra.Command {
 }
 
 // tidy reverts cancelled commits in each checkout whose role is at rest.
+// Checkouts go side by side, and the roles that share one in turn.
 func (a *app) tidy() error {
 	team, err := a.team()
 	if err != nil {
 		return err
 	}
-	for _, m := range team.Members {
-		d := a.deskOf(team, m)
-		d.Out = io.Discard
-		if err := d.Tidy(); err != nil {
+	failures, turns := make([]error, len(team.Members)), map[string]*sync.Mutex{}
+	var wg sync.WaitGroup
+	for i, m := range team.Members {
+		d, turn := a.deskOf(team, m), cmp.Or(turns[m.Dir], new(sync.Mutex))
+		d.Out, turns[m.Dir] = io.Discard, turn
+		wg.Go(func() {
+			turn.Lock()
+			defer turn.Unlock()
+			failures[i] = d.Tidy()
+		})
+	}
+	wg.Wait()
+	for i, err := range failures {
+		if err != nil {
 			cause, _, _ := strings.Cut(err.Error(), "\n") // the rest is for the agent
-			fmt.Fprintln(a.out, text.Plain("Not yet reverted in "+m.Dir+": "+cause))
+			fmt.Fprintln(a.out, text.Plain("Not yet reverted in "+team.Members[i].Dir+": "+cause))
 		}
 	}
 	return nil
