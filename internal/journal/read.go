@@ -15,6 +15,16 @@ import (
 // line is passed over. Unless keep is nil, only the lines that it accepts are
 // decoded, which is most of the cost.
 func Read(path string, offset int64, keep func(line []byte) bool, visit func(Event)) (int64, error) {
+	return Lines(path, offset, func(line []byte) {
+		var e Event
+		if (keep == nil || keep(line)) && json.Unmarshal(line, &e) == nil {
+			visit(e)
+		}
+	})
+}
+
+// Lines is Read for the lines as they are, each of which is valid until the next.
+func Lines(path string, offset int64, visit func(line []byte)) (int64, error) {
 	f, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return 0, nil
@@ -39,9 +49,6 @@ func Read(path string, offset int64, keep func(line []byte) bool, visit func(Eve
 			return offset, err
 		}
 		offset += int64(len(line))
-		var e Event
-		if (keep == nil || keep(line)) && json.Unmarshal(line, &e) == nil {
-			visit(e)
-		}
+		visit(line)
 	}
 }

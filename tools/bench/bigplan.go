@@ -21,8 +21,6 @@ import (
 	"swarmforge/tools/plan"
 )
 
-func init() { benchmarks = append(benchmarks, benchmark{"plan-big", benchBigPlan}) }
-
 const (
 	smallPlan, bigPlan = 10, 1000
 	// timedTasks are worked by hand, once half of the plan has landed.

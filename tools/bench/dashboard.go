@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"strconv"
 	"strings"
 	"time"
@@ -12,10 +11,6 @@ import (
 	"swarmforge/launcher/agent"
 	"swarmforge/launcher/daemon"
 )
-
-func init() {
-	benchmarks = append(benchmarks, benchmark{"dashboard", benchDashboard})
-}
 
 // benchDashboard watches a dashboard of a swarm that does nothing, with the tmux
 // clients that it runs. It reads /proc, so it needs Linux.
@@ -42,17 +37,4 @@ func benchDashboard(b *bench) error {
 	share := 100 * float64(after+childrenTime(pid)-before) / float64(period)
 	b.report("idle dashboard of 64 roles", fmt.Sprintf("%.0f MB, %.2f%% of a core", residentMB(pid), share), "", true)
 	return err
-}
-
-// childrenTime returns how long the children that a process has waited for ran.
-func childrenTime(pid int) (total time.Duration) {
-	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
-	_, rest, _ := strings.Cut(string(stat), ") ")
-	if fields := strings.Fields(rest); len(fields) > 14 {
-		for _, field := range fields[13:15] { // cutime and cstime, in hundredths of a second
-			ticks, _ := strconv.Atoi(field)
-			total += time.Duration(ticks) * 10 * time.Millisecond
-		}
-	}
-	return total
 }

@@ -10,8 +10,6 @@ import (
 	"swarmforge/internal/run"
 )
 
-func init() { benchmarks = append(benchmarks, benchmark{"gates", benchGates}) }
-
 // benchGates times the whole of `swarm done`, of which the gates are a part, on
 // commits that add files from Go's packages under net.
 func benchGates(b *bench) error {

@@ -2,16 +2,11 @@ package main
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
-	"strings"
 	"time"
 
 	"swarmforge/internal/project"
 	"swarmforge/launcher/daemon"
 )
-
-func init() { benchmarks = append(benchmarks, benchmark{"idle", benchIdle}) }
 
 // benchIdle watches a daemon that has nothing to do. It reads /proc, so it
 // needs Linux.
@@ -39,28 +34,4 @@ func benchIdle(b *bench) error {
 		}
 	}
 	return nil
-}
-
-// cpuTime sums the time that a process's threads have run.
-func cpuTime(pid int) (time.Duration, error) {
-	files, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", pid))
-	if len(files) == 0 {
-		return 0, fmt.Errorf("/proc tells nothing of process %d", pid)
-	}
-	var total time.Duration
-	for _, path := range files {
-		var ran time.Duration
-		data, _ := os.ReadFile(path)
-		_, _ = fmt.Sscan(string(data), &ran)
-		total += ran
-	}
-	return total, nil
-}
-
-func residentMB(pid int) float64 {
-	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
-	_, rest, _ := strings.Cut(string(status), "VmRSS:")
-	var kb float64
-	_, _ = fmt.Sscan(rest, &kb)
-	return kb / 1024
 }

@@ -7,8 +7,6 @@ import (
 	"time"
 )
 
-func init() { benchmarks = append(benchmarks, benchmark{"launch", benchLaunch}) }
-
 func benchLaunch(b *bench) error {
 	for _, n := range []int{4, 16, 64} {
 		var ours, floors []time.Duration

@@ -16,10 +16,6 @@ import (
 	"swarmforge/internal/text"
 )
 
-func init() {
-	benchmarks = append(benchmarks, benchmark{"burst", benchBurst}, benchmark{"output", benchOutput})
-}
-
 func (b *bench) team() (*handoff.Team, error) {
 	return handoff.LoadTeam(project.Project{Root: b.Project})
 }

@@ -5,7 +5,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -13,9 +12,10 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
-	"slices"
+	"time"
 
 	"swarmforge/internal/testbed"
+	"swarmforge/tools/tokens/fakelog"
 )
 
 // A benchmark measures one area on a scratch machine of its own.
@@ -24,10 +24,19 @@ type benchmark struct {
 	run  func(*bench) error
 }
 
-// benchmarks are added by the files that define them.
-var benchmarks []benchmark
+var benchmarks = []benchmark{
+	{"latency", benchWake}, {"launch", benchLaunch}, {"burst", benchBurst}, {"output", benchOutput},
+	{"idle", benchIdle}, {"dashboard", benchDashboard}, {"traffic", benchTraffic}, {"gates", benchGates},
+	{"plan-check", planCheck}, {"plan-workers", planWorkers}, {"plan-big", benchBigPlan},
+	{"memory", benchMemory}, {"map", benchMap}, {"scale", benchScale},
+	{"tokens-200MB-dense", benchTokens(fakelog.Dense, 200)}, {"tokens-200MB-sparse", benchTokens(fakelog.Sparse, 200)},
+	{"tokens-2000MB-dense", benchTokens(fakelog.Dense, 2000)}, {"tokens-2000MB-sparse", benchTokens(fakelog.Sparse, 2000)},
+}
 
 func main() {
+	if os.Getenv(peakVar) != "" {
+		os.Exit(printPeak(os.Args[1:]))
+	}
 	only := flag.String("run", "", "run only the benchmarks whose names match this")
 	flag.Parse()
 	pattern, err := regexp.Compile(*only)
@@ -36,19 +45,19 @@ func main() {
 		os.Exit(2)
 	}
 	fmt.Printf("%s/%s, %d cores, %s\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version())
-	slices.SortFunc(benchmarks, func(a, b benchmark) int { return cmp.Compare(a.name, b.name) })
 	missed := 0
 	for _, bm := range benchmarks {
 		if !pattern.MatchString(bm.name) {
 			continue
 		}
 		fmt.Printf("\n%s\n", bm.name)
-		b := &bench{}
+		b, start := &bench{}, time.Now()
 		if err := b.inBed(bm.run); err != nil {
 			fmt.Println("  FAILED:", err)
 			b.missed++
 		}
 		missed += b.missed
+		fmt.Printf("  (%v)\n", time.Since(start).Round(time.Second))
 	}
 	if missed > 0 {
 		fmt.Printf("\nGoals that do not hold: %d\n", missed)

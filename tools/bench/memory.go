@@ -13,10 +13,6 @@ import (
 	"swarmforge/tools/memory/measure"
 )
 
-func init() {
-	benchmarks = append(benchmarks, benchmark{"memory", benchMemory}, benchmark{"map", benchMap})
-}
-
 // benchMemory times recall, and what the store adds to swarm next for a git
 // handoff on which it has something to say.
 func benchMemory(b *bench) error {

@@ -10,10 +10,6 @@ import (
 	"swarmforge/tools/plan"
 )
 
-func init() {
-	benchmarks = append(benchmarks, benchmark{"plan-check", planCheck}, benchmark{"plan-workers", planWorkers})
-}
-
 // planOf returns a plan of n tasks. With chained, each but every tenth comes
 // after the one before it.
 func planOf(name string, n int, chained bool) string {

@@ -8,8 +8,6 @@ import (
 	"swarmforge/handoff"
 )
 
-func init() { benchmarks = append(benchmarks, benchmark{"scale", benchScale}) }
-
 const (
 	manyRoles   = 64
 	manyPending = 10_000

@@ -27,17 +27,8 @@ const (
 	peakVar = "SWARM_BENCH_PEAK"
 )
 
-func init() {
-	if os.Getenv(peakVar) != "" {
-		os.Exit(printPeak(os.Args[1:]))
-	}
-	for _, mb := range []int64{200, 2000} {
-		for name, shape := range map[string]fakelog.Shape{"dense": fakelog.Dense, "sparse": fakelog.Sparse} {
-			benchmarks = append(benchmarks, benchmark{fmt.Sprintf("tokens-%dMB-%s", mb, name), func(b *bench) error {
-				return b.countTokens(shape, mb*1e6)
-			}})
-		}
-	}
+func benchTokens(shape fakelog.Shape, megabytes int64) func(*bench) error {
+	return func(b *bench) error { return b.countTokens(shape, megabytes*1e6) }
 }
 
 func (b *bench) countTokens(shape fakelog.Shape, size int64) error {
@@ -98,6 +89,9 @@ func (b *bench) countTokens(shape fakelog.Shape, size int64) error {
 	peak, unread := strconv.Atoi(strings.TrimSpace(out))
 	if err = errors.Join(err, unread); err == nil {
 		b.report("sf-tokens, peak memory of a first count", fmt.Sprint(peak, " MB"), "under 60 MB", peak < 60)
+		var took time.Duration
+		took, err = timed(5, b.line("swarm report --out -").Run)
+		b.report("swarm report, after a count", ms(took), "", true)
 	}
 	return err
 }

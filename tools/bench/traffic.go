@@ -9,8 +9,6 @@ import (
 	"swarmforge/tools/bench/traffic"
 )
 
-func init() { benchmarks = append(benchmarks, benchmark{"traffic", benchTraffic}) }
-
 func benchTraffic(b *bench) error {
 	checkout, err := testbed.Checkout()
 	if err != nil {

@@ -1,52 +1,77 @@
 package main
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
 
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"swarmforge/adapters"
 	"swarmforge/internal/project"
+	"swarmforge/internal/realcli"
+	"swarmforge/internal/testbed"
 	"swarmforge/launcher/agent"
 )
 
-func init() { benchmarks = append(benchmarks, benchmark{"latency", benchWake}) }
-
-// listener draws a screen, and says through a pipe when the first byte of a wake
+// listener stands in for a CLI, under its name. It draws a screen, and says through a pipe when the first byte of a wake
 // reaches it. It then takes its mail and draws the screen again.
 const listener = `#!/bin/sh
 stty raw -echo
 while printf '\033[2J\033[H' && cat "$WORK/screen"; do
 	head -c 1 >"$WORK/heard"
 	swarm next >/dev/null && swarm done >/dev/null
-	timeout --foreground 0.05 cat >/dev/null
+	timeout --foreground 0.4 cat >/dev/null
 done
 `
 
-// rule is a line across the whole pane.
-var rule = strings.Repeat("─", 120)
-
-// screens are the idle screens of a program that no adapter knows, and of one
-// that looks like pi.
-var screens = []struct{ name, program, screen string }{
-	{"the generic adapter", "listener", "> "},
-	{"an adapter that reads the screen", "pi", "\r\n" + rule + "\r\n\r\n" + rule + "\r\n~/project\033[3;1H"},
-}
-
 func benchWake(b *bench) error {
-	for _, s := range screens {
-		if err := b.inBed(func(b *bench) error { return timeWakes(b, s.name, s.program, s.screen) }); err != nil {
-			return err
+	for _, program := range append([]string{"generic", "grok"}, realcli.CLIs()...) {
+		screen, err := idleScreen(program)
+		if err == nil {
+			err = b.inBed(func(b *bench) error { return timeWakes(b, program, screen) })
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", program, err)
 		}
 	}
 	return nil
 }
 
-func timeWakes(b *bench, name, program, screen string) error {
+// idleScreen returns what draws the screen that was recorded of a real CLI after
+// a few turns, or a bare prompt if there is none.
+func idleScreen(cli string) (string, error) {
+	if !slices.Contains(realcli.CLIs(), cli) {
+		return "> ", nil
+	}
+	checkout, err := testbed.Checkout()
+	if err != nil {
+		return "", err
+	}
+	shots, err := txtar.ParseFile(filepath.Join(checkout, "adapters", "testdata", cli+".txtar"))
+	if err != nil {
+		return "", err
+	}
+	for _, name := range []string{"talk 120x40", "talk 80x24"} { // the first is a pane's size
+		if i := slices.IndexFunc(shots.Files, func(f txtar.File) bool { return f.Name == name }); i >= 0 {
+			var s adapters.Screen
+			header, body, _ := strings.Cut(string(shots.Files[i].Data), "\n")
+			err := json.Unmarshal([]byte(header), &s)
+			lines := strings.ReplaceAll(strings.TrimRight(body, "\n"), "\n", "\r\n")
+			return fmt.Sprintf("\033]2;%s\a%s\033[%d;%dH", s.Title, lines, s.CursorY+1, s.CursorX+1), err
+		}
+	}
+	return "", errors.New("no idle screen was recorded")
+}
+
+func timeWakes(b *bench, program, screen string) error {
 	pipe := filepath.Join(b.Work, "heard")
 	if err := errors.Join(b.Write("../bin/"+program, listener), b.Write("../screen", screen), syscall.Mkfifo(pipe, 0o600)); err != nil {
 		return err
@@ -62,7 +87,7 @@ func timeWakes(b *bench, name, program, screen string) error {
 	socket := agent.StoredSocket(project.Project{Root: b.Project})
 
 	var wakes, floors []time.Duration
-	for range 25 {
+	for range 15 {
 		time.Sleep(time.Second) // the pane is to be idle
 		if err := b.Write("draft", "type: note\nto: b\nmessage: hello\n"); err != nil {
 			return err
@@ -80,9 +105,9 @@ func timeWakes(b *bench, name, program, screen string) error {
 		_, err = io.ReadFull(heard, make([]byte, 1))
 		wakes, floors = append(wakes, time.Since(start)), append(floors, floor)
 		if err = errors.Join(err, <-sent); err != nil {
-			return fmt.Errorf("%s: %w", name, err)
+			return err
 		}
 	}
-	b.nearFloor("note to wake bytes, on "+name, median(wakes), median(floors), 5)
+	b.nearFloor("note to wake bytes, on the adapter "+program, median(wakes), median(floors), 5)
 	return nil
 }

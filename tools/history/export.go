@@ -9,6 +9,8 @@ import (
 	"io"
 	"os"
 
+	"github.com/tidwall/gjson"
+
 	"swarmforge/handoff"
 	"swarmforge/handoff/archive"
 	"swarmforge/handoff/ledger"
@@ -32,8 +34,11 @@ func Export(team *handoff.Team, out io.Writer) error {
 
 	w := bufio.NewWriter(out) // it keeps its first error for Flush
 	lines := json.NewEncoder(w)
-	_, err = journal.Read(ledger.JournalPath(team.Project), 0, nil, func(e journal.Event) {
-		_ = lines.Encode(map[string]journal.Event{"event": e})
+	// A sound line is copied, which takes a fraction of the time to decode and encode it.
+	_, err = journal.Lines(ledger.JournalPath(team.Project), 0, func(line []byte) {
+		if line[0] == '{' && gjson.ValidBytes(line) {
+			fmt.Fprintf(w, "{\"event\":%s}\n", line[:len(line)-1])
+		}
 	})
 	for _, name := range index.Volumes {
 		err = errors.Join(err, unpack(archive.Dir(team.Project, name), w))
