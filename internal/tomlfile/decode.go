@@ -81,13 +81,18 @@ func (d *decoder) storeStruct(key Key, table map[string]any, dst reflect.Value) 
 		}
 		fields[name] = f.Index
 	}
+	spelled := map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(table)) {
-		at := child(key, name)
-		if index, ok := find(fields, name); ok {
+		at, lower := child(key, name), strings.ToLower(name)
+		switch index, ok := find(fields, name); {
+		case !ok:
+			d.fail(at, "unknown key %q%s", strings.Join(at, "."), text.Suggest(name, slices.Sorted(maps.Keys(fields))))
+		case spelled[lower] != "":
+			d.fail(at, "%s and %s differ only by case; join them", spelled[lower], name)
+		default:
+			spelled[lower] = name
 			d.store(at, table[name], dst.FieldByIndex(index))
-			continue
 		}
-		d.fail(at, "unknown key %q%s", strings.Join(at, "."), text.Suggest(name, slices.Sorted(maps.Keys(fields))))
 	}
 }
 

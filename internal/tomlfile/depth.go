@@ -6,18 +6,11 @@ import "strings"
 // square: 100 KB of "a.a.a." would take gigabytes.
 const maxDepth = 32
 
-// fewMarks dots and brackets are cheap however they nest, so a file with no more
-// is spared the scan.
-const fewMarks = 500
-
 // tooDeep returns the line on which nesting passes maxDepth, or 0.
 func tooDeep(src string) int {
-	if strings.Count(src, ".")+strings.Count(src, "{")+strings.Count(src, "[") <= fewMarks {
-		return 0
-	}
 	line, depth := 1, 0
 	open := []int{0} // the depth just inside each bracket that is open
-	for _, token := range tokens().FindAllString(src, -1) {
+	for token := range tokens(src) {
 		switch token {
 		case ".":
 			depth++

@@ -1,17 +1,9 @@
 package tomlfile
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 )
-
-// tokens matches a string of any of the four kinds, a comment, a word, a line
-// break or a mark.
-var tokens = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)"""(?:\\.|[^\\])*?"{3,5}|'''.*?'{3,5}|"(?:\\.|[^"\\])*"|'[^']*'|#[^\n]*|[\w-]+|\n|\S`)
-})
 
 func lineKey(key Key) string { return strings.ToLower(strings.Join(key, "\x00")) }
 
@@ -60,7 +52,7 @@ func statements(src string) []statement {
 	var all []statement
 	var s statement
 	line, depth, inValue := 1, 0, false
-	for _, token := range tokens().FindAllString(src+"\n", -1) {
+	for token := range tokens(src + "\n") {
 		switch c := token[0]; {
 		case c == '\n' && depth == 0:
 			all = append(all, s)

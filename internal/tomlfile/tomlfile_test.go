@@ -36,6 +36,7 @@ func TestMistakes(t *testing.T) {
 		"[role.a]\n\nfile = []":                 `f:3: unknown key "role.a.file"; did you mean "files"?`,
 		"[[task]]\nid = 1\n[[task]]\nid = 'b'":  `f:2: task.0.id: found a whole number; write "text" in quotes`,
 		"[[task]]\n[[task]]\nib = 1\n[[task]]":  `f:3: unknown key "task.1.ib"; did you mean "id"?`,
+		"name = 'a'\nName = 'b'":                "f:1: Name and name differ only by case",
 		"role = 3":                              "f:1: role: found a whole number; write a [table] of keys",
 		"[task]":                                "f:1: task: found a [table] of keys; write [[tables]]",
 		"small = 300":                           "f:1: small: 300 is out of range",
@@ -100,11 +101,23 @@ func TestPartOfAFile(t *testing.T) {
 	}
 }
 
+// FuzzDecode holds the finding of lines against the library's parser.
 func FuzzDecode(f *testing.F) {
 	f.Add("name = \"\"\"a\\\"\"\"\"\n[[task]]\nid = 1\n[role.'a.b']\nfiles = [{x = 1}]\naddr = 1979-05-27")
+	f.Add("a = '''\n[x]\n'''' # it's\r\nb = [\n\"]\", 1.5]\n\"c d\".e = ''")
 	f.Fuzz(func(t *testing.T, src string) {
-		if err := tomlfile.Decode("f", src, new(doc)); err != nil && !strings.HasPrefix(err.Error(), "f:") {
-			t.Errorf("no file name in %q", err)
+		if err := tomlfile.Decode("f", src, new(doc)); err != nil && (!strings.HasPrefix(err.Error(), "f:") || strings.Contains(err.Error(), "\x1b")) {
+			t.Errorf("badly formed error %q", err)
+		}
+		// Whatever comes before it, a last table is on the last line.
+		const last = "the-last-table"
+		whole := src + "\n[" + last + "]"
+		file, err := tomlfile.Parse("f", whole)
+		if err != nil || strings.Contains(strings.ToLower(src), last) {
+			return
+		}
+		if got, want := file.Line(last), 1+strings.Count(whole, "\n"); got != want {
+			t.Errorf("the last table is on line %d, not %d", want, got)
 		}
 	})
 }
