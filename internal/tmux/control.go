@@ -28,20 +28,16 @@ var ErrNoTarget = errors.New("tmux: can't find")
 type Control struct {
 	client  *run.Process
 	in, out *os.File
-	replies chan reply
-	closed  chan struct{}
+	lines   *bufio.Scanner // of out
+	text    []byte         // reused, since an idle daemon keeps reading a long listing
 	sent    int
 	// rawFlag keeps control bytes in a paste, on servers that escape them.
 	rawFlag []string
 }
 
-type reply struct {
-	text   string
-	failed bool
-}
-
-func (r reply) err() error {
-	message := strings.TrimSpace(r.text)
+// refusal returns the error for what a command printed as it failed.
+func refusal(printed []byte) error {
+	message := strings.TrimSpace(string(printed))
 	for _, missing := range []string{"can't find ", "no such "} {
 		if what, ok := strings.CutPrefix(message, missing); ok {
 			return fmt.Errorf("%w %s", ErrNoTarget, what)
@@ -75,8 +71,8 @@ func (s Server) Connect(session string, program ...string) (*Control, error) {
 	if err != nil {
 		return nil, errors.Join(err, in.Close(), out.Close())
 	}
-	c := &Control{client: client, in: in, out: out, replies: make(chan reply, 16), closed: make(chan struct{})}
-	go c.read()
+	c := &Control{client: client, in: in, out: out, lines: bufio.NewScanner(out)}
+	c.lines.Buffer(make([]byte, 64<<10), 4<<20)
 	usage, err := c.Run(Command{"list-commands", "-F", "#{command_list_usage}", "paste-buffer"})
 	if err != nil {
 		c.Close()
@@ -90,7 +86,6 @@ func (s Server) Connect(session string, program ...string) (*Control, error) {
 
 // Close ends the client and leaves the server running.
 func (c *Control) Close() {
-	close(c.closed)
 	_ = c.in.Close()
 	c.client.Kill()
 	_ = c.out.Close()
@@ -106,65 +101,44 @@ func (c *Control) Run(commands ...Command) (string, error) {
 		script.WriteString(command.String() + "\n")
 	}
 	script.WriteString("display-message -p " + marker + "\n")
-	_ = c.in.SetWriteDeadline(time.Now().Add(patience))
+	deadline := time.Now().Add(patience)
+	_, _ = c.in.SetWriteDeadline(deadline), c.out.SetReadDeadline(deadline) // pipes have them
 	if _, err := io.WriteString(c.in, script.String()); err != nil {
 		return "", fmt.Errorf("%w: %w", ErrGone, err)
 	}
-	timeout := time.NewTimer(patience)
-	defer timeout.Stop()
-	var out []string
+	var out strings.Builder
 	var failures error
 	for {
-		select {
-		case r, ok := <-c.replies:
-			switch {
-			case !ok:
-				return "", ErrGone
-			case r.text == marker+"\n":
-				return strings.Join(out, ""), failures
-			case r.failed:
-				failures = errors.Join(failures, r.err())
-			default:
-				out = append(out, r.text)
-			}
-		case <-c.client.Done():
+		switch text, failed, ok := c.reply(); {
+		case !ok:
 			return "", ErrGone
-		case <-timeout.C:
-			return "", ErrGone
+		case failed:
+			failures = errors.Join(failures, refusal(text))
+		case string(text) == marker+"\n":
+			return out.String(), failures
+		default:
+			out.Write(text)
 		}
 	}
 }
 
-// read passes on the replies to our own commands. A reply ends with the guard
-// that began it, which a pane's text cannot guess.
-func (c *Control) read() {
-	defer close(c.replies)
-	lines := bufio.NewScanner(c.out)
-	lines.Buffer(nil, 4<<20)
-	var guard string
-	var text []byte // reused, since an idle daemon reads a long listing twice a second
-	for lines.Scan() {
-		if raw := lines.Bytes(); guard != "" && !bytes.HasSuffix(raw, []byte(guard)) {
-			text = append(append(text, raw...), '\n')
-			continue
-		}
-		line := lines.Text()
-		switch {
-		case guard == "":
-			if rest, ok := strings.CutPrefix(line, "%begin "); ok {
-				guard = rest
+// reply reads the next reply to a command of our own, which is valid until the
+// next call. It ends with the guard that began it, which a pane's text cannot guess.
+func (c *Control) reply() (text []byte, failed, ok bool) {
+	var end, failure string // empty between replies
+	for c.lines.Scan() {
+		switch line := c.lines.Bytes(); {
+		case end == "":
+			if guard, ok := bytes.CutPrefix(line, []byte("%begin ")); ok {
+				end, failure, c.text = "%end "+string(guard), "%error "+string(guard), c.text[:0]
 			}
-		case line != "%end "+guard && line != "%error "+guard:
-			text = append(text, line+"\n"...)
-		default:
-			if strings.HasSuffix(guard, " 1") { // 0 marks a hook's or the start's command
-				select {
-				case c.replies <- reply{string(text), line[2] == 'r'}:
-				case <-c.closed:
-					return
-				}
-			}
-			guard, text = "", text[:0]
+		case string(line) != end && string(line) != failure:
+			c.text = append(append(c.text, line...), '\n')
+		case strings.HasSuffix(end, " 1"):
+			return c.text, string(line) == failure, true
+		default: // 0 marks a hook's command, or the start's
+			end = ""
 		}
 	}
+	return nil, false, false
 }

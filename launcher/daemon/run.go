@@ -22,7 +22,7 @@ type Engine interface {
 }
 
 // longestWait bounds how long the stop file goes unseen.
-const longestWait = 500 * time.Millisecond
+const longestWait = time.Second
 
 // Run is the daemon's life. It waits for its turn, and then steps an engine
 // until it is stopped. The engine may call poke from any goroutine to be
@@ -75,7 +75,7 @@ func Run(p project.Project, assemble func(poke func()) (Engine, error)) error {
 		case <-signals:
 			killed = true
 		}
-		if !killed && time.Since(checked) < longestWait/2 {
+		if !killed && time.Since(checked) < longestWait/4 {
 			continue
 		}
 		checked = time.Now()

@@ -133,7 +133,7 @@ func (w *watcher) needed(in post.Inbox) bool {
 		return false
 	case r.State == Stopped && r.Detail == quit:
 		// Mail may have come between the exit and our noticing it.
-		if wanted && in.Latest.After(r.Since.Add(-2*pulse)) && in.Latest.After(w.life.started) {
+		if wanted && in.Latest.After(r.Since.Add(-2*restingPulse)) && in.Latest.After(w.life.started) {
 			return true
 		}
 		if wanted {
@@ -165,7 +165,7 @@ func (w *watcher) mourn() (bool, error) {
 		return true, nil
 	case w.pane.ID == "" || l.mourned:
 		return true, nil
-	case w.pane.Status < 0 && w.now().Sub(l.alive) < 2*pulse:
+	case w.pane.Status < 0 && w.now().Sub(l.alive) < restingPulse+pulse:
 		// tmux 3.3a can miss an exit until another child of its own ends.
 		_, err := w.tmux.Run(tmux.Command{"run-shell", "-b", "true"})
 		w.listWithin(soon / 5)

@@ -17,7 +17,9 @@ import (
 
 const (
 	// pulse is how often the panes are listed, which is how a death is noticed.
-	pulse = 500 * time.Millisecond
+	// While no agent has anything to do it is restingPulse, which still has one
+	// restarted within a second.
+	pulse, restingPulse = 500 * time.Millisecond, 750 * time.Millisecond
 	// grace is how long a process has to end by itself.
 	grace = time.Second
 
@@ -39,9 +41,9 @@ type Supervisor struct {
 
 	tmux    *tmux.Control
 	listing agent.Listing
-	// nextList is when the panes are listed again.
-	nextList time.Time
-	watchers []*watcher
+	// listed is when the panes were last listed, and nextList when they are again.
+	listed, nextList time.Time
+	watchers         []*watcher
 	// startGap is the least time between two starts, and nextStart the earliest next.
 	startGap  time.Duration
 	nextStart time.Time
@@ -115,10 +117,10 @@ func (s *Supervisor) step() (time.Duration, error) {
 			return pulse, err
 		}
 	}
-	wait := pulse
+	wait := restingPulse
 	var failures error
 	for _, w := range s.watchers {
-		w.again = pulse
+		w.again = restingPulse
 		err := w.step()
 		if errors.Is(err, tmux.ErrGone) {
 			return 0, err
@@ -156,7 +158,7 @@ func (s *Supervisor) list() error {
 	if err := s.listing.Update(s.tmux); err != nil {
 		return err
 	}
-	s.nextList = s.now().Add(pulse)
+	s.listed, s.nextList = s.now(), s.now().Add(restingPulse)
 	for _, w := range s.watchers {
 		w.found(s.listing.Panes[w.member.Name])
 	}

@@ -54,6 +54,9 @@ func (w *watcher) within(d time.Duration) { w.again = min(w.again, max(d, time.M
 
 func (w *watcher) step() error {
 	in := w.office.Inbox(w.member.Name)
+	if in.Next != nil || in.Holding != nil || w.sight.state == adapters.Busy || w.sight.state == adapters.Starting {
+		w.listWithin(w.listed.Add(pulse).Sub(w.now()))
+	}
 	if running, err := w.keepAlive(in); !running || err != nil {
 		return err
 	}
