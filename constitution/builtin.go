@@ -6,6 +6,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
+	"text/template"
 
 	"swarmforge/internal/text"
 	"swarmforge/internal/tomlfile"
@@ -28,6 +30,18 @@ const (
 func builtinFile(dir, name string) string {
 	data, _ := builtin.ReadFile(path.Join("builtin", dir, name))
 	return string(data)
+}
+
+// templates maps the name of each built-in prompt that was used to its *template.Template.
+var templates sync.Map
+
+func builtinTemplate(name string) *template.Template {
+	t, ok := templates.Load(name)
+	if !ok { // the file is part of the program, and tested
+		t = template.Must(template.New(name).Funcs(template.FuncMap{"list": text.List}).Parse(builtinFile(".", name)))
+		templates.Store(name, t)
+	}
+	return t.(*template.Template)
 }
 
 // builtinNames lists a built-in folder's files of one kind, without the ending.

@@ -65,28 +65,31 @@ func (c *Config) describeRoles(w io.Writer) {
 func (c *Config) describeChanges(w io.Writer, r Role) error {
 	plain := defaultRoleSettings()
 	plain.Gates, plain.Limits = c.Gates, c.Limits
-	base, err := asTable(plain)
-	if err != nil {
-		return err
-	}
-	own, err := asTable(roleSettings{
+	own := roleSettings{
 		Route: !r.OffRoute, Count: len(c.Members(r.Base)), Approve: r.Approve, Owns: r.Owns,
 		Fresh: r.Fresh || r.Renew, Lazy: r.Lazy, Wrap: r.Wrap, Allow: r.Allow, Gates: r.Gates, Limits: r.Limits,
-	})
-	if err != nil {
-		return err
 	}
-	return writeChanges(w, toml.Key{"role", r.Base}, base, own)
+	return writeChanges(w, toml.Key{"role", r.Base}, reflect.ValueOf(plain), reflect.ValueOf(own))
 }
 
-func writeChanges(w io.Writer, key toml.Key, base, own map[string]any) error {
+// writeChanges writes the keys in which own differs from base. Both are of one
+// struct type, or one map type.
+func writeChanges(w io.Writer, key toml.Key, base, own reflect.Value) error {
+	was, is := entries(base), entries(own)
 	changed := map[string]any{}
 	var tables []string
-	for _, name := range slices.Sorted(maps.Keys(own)) {
-		if _, ok := own[name].(map[string]any); ok {
+	for _, name := range slices.Sorted(maps.Keys(is)) {
+		old, ok := was[name]
+		if !ok {
+			old = reflect.Zero(is[name].Type())
+			was[name] = old
+		}
+		switch value := is[name]; {
+		case reflect.DeepEqual(value.Interface(), old.Interface()):
+		case value.Kind() == reflect.Map, value.Kind() == reflect.Struct && value.Type() != reflect.TypeFor[Duration]():
 			tables = append(tables, name)
-		} else if !reflect.DeepEqual(own[name], base[name]) {
-			changed[name] = own[name]
+		default:
+			changed[name] = value.Interface()
 		}
 	}
 	if len(changed) > 0 {
@@ -96,20 +99,24 @@ func writeChanges(w io.Writer, key toml.Key, base, own map[string]any) error {
 		}
 	}
 	for _, name := range tables {
-		inner, _ := base[name].(map[string]any)
-		if err := writeChanges(w, append(slices.Clone(key), name), inner, own[name].(map[string]any)); err != nil {
+		if err := writeChanges(w, append(slices.Clone(key), name), was[name], is[name]); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// asTable returns v with the keys and values that the settings would give it.
-func asTable(v any) (table map[string]any, err error) {
-	data, err := toml.Marshal(v)
-	if err != nil {
-		return nil, err
+// entries returns a struct's fields or a map's values, by their keys in the settings.
+func entries(table reflect.Value) map[string]reflect.Value {
+	all := map[string]reflect.Value{}
+	if table.Kind() == reflect.Map {
+		for name, value := range table.Seq2() {
+			all[name.String()] = value
+		}
+		return all
 	}
-	err = toml.Unmarshal(data, &table)
-	return table, err
+	for field, value := range table.Fields() {
+		all[field.Tag.Get("toml")] = value
+	}
+	return all
 }

@@ -3,10 +3,10 @@ package constitution
 import (
 	"fmt"
 	"maps"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
-	"text/template"
 
 	"swarmforge/internal/text"
 )
@@ -55,7 +55,7 @@ func Rules(root string, c *Config, r Role) (string, error) {
 
 // part is a project's file, which is taken word for word, or else a built-in
 // template over a situation.
-type part struct{ path, template string }
+type part struct{ path, builtin string }
 
 func promptParts(root string, c *Config, r Role) ([]part, error) {
 	own := map[string]map[string]string{}
@@ -66,7 +66,7 @@ func promptParts(root string, c *Config, r Role) ([]part, error) {
 		}
 		own[dir] = files
 	}
-	pick := func(dir, name string) part { return part{own[dir][name], builtinFile(dir, name+promptExt)} }
+	pick := func(dir, name string) part { return part{own[dir][name], path.Join(dir, name+promptExt)} }
 
 	articles := slices.Collect(maps.Keys(own[articlesDir]))
 	if !c.OwnConstitution {
@@ -79,8 +79,8 @@ func promptParts(root string, c *Config, r Role) ([]part, error) {
 		parts = append(parts, pick(articlesDir, name))
 	}
 	role := pick(rolesDir, strings.ToLower(r.Base))
-	if role.template == "" {
-		role.template = builtinFile(".", "general-role"+promptExt)
+	if !isBuiltinRole(strings.ToLower(r.Base)) {
+		role.builtin = "general-role" + promptExt
 	}
 	return append(parts, role), nil
 }
@@ -93,12 +93,8 @@ func (p part) render(s situation) (string, error) {
 		}
 		return prompt, err
 	}
-	t, err := template.New("built-in").Funcs(template.FuncMap{"list": text.List}).Parse(p.template)
-	if err != nil {
-		return "", err
-	}
 	var b strings.Builder
-	err = t.Execute(&b, s)
+	err := builtinTemplate(p.builtin).Execute(&b, s)
 	return b.String(), err
 }
 
