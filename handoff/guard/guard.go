@@ -44,7 +44,7 @@ type Rules struct {
 // Judge returns why a call is denied, or "".
 func (r Rules) Judge(c Call) string {
 	dir := cmp.Or(c.Dir, r.Dir)
-	if holdsDraft(c.arg("content", "command")) {
+	if holdsDraft(c.arg("content", "file_text", "command")) {
 		r.Owns = nil
 	}
 	file := resolve(dir, c.arg("file_path", "filePath", "notebook_path", "path"))

@@ -84,7 +84,7 @@ func TestOwnership(t *testing.T) {
 			tool("Write", "file_path", "/p/features/a.feature"), tool("Write", "file_path", "/tmp/x"), tool("Write", "file_path", "/p2/x"),
 			tool("Write", "file_path", "/p/.swarmforge/notes"), tool("Write", "file_path", "draft.txt"), tool("Write", "file_path", "build/x"),
 			tool("Write", "file_path", "h", "content", "type: note\nto: qa"), tool("Read", "file_path", "main.go"), tool("Glob", "path", ".env"),
-			tool("Write")),
+			tool("Write", "path", "h", "file_text", "type: note\nto: qa"), tool("Write")),
 	}.check(t, rules("/p", []string{"features/"}))
 
 	verdicts{
