@@ -24,12 +24,14 @@ type Meter struct {
 type Scope struct {
 	Since time.Time
 	Tasks Tasks
+	// TasksSince limits AllTasks to the work that ended from then on.
+	TasksSince time.Time
 }
 
 // Tasks says which tasks a report tells apart. Use for any other has no task.
 type Tasks int
 
-// The values of Tasks. Only AllTasks costs time for each task there has been.
+// The values of Tasks. Only AllTasks costs time for each task in its scope.
 const (
 	NoTasks   Tasks = iota
 	OpenTasks       // without the use of an earlier task of the same name
@@ -52,10 +54,11 @@ func (m *Meter) Count(s Scope) (Report, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	p := m.team.Project
-	if err := m.work.catchUp(book.JournalPath(p), p.State("tokens-work")); err != nil {
+	past, err := m.work.catchUp(book.JournalPath(p), p.State("tokens-work"), s)
+	if err != nil {
 		return Report{}, err
 	}
-	q := Query{Since: s.Since, Spans: m.work.spans(s.Tasks)}
+	q := Query{Since: s.Since, Spans: m.work.spans(s.Tasks, past)}
 	for _, r := range m.team.Members {
 		q.Roles = append(q.Roles, Role{Name: r.Name, Agent: r.Agent, Folder: r.Dir, Conversations: m.work.Conversations[r.Name]})
 	}

@@ -2,38 +2,37 @@ package tokens
 
 import (
 	"bytes"
-	"encoding/gob"
-	"math"
-	"os"
+	"maps"
 	"slices"
 	"time"
 
 	book "swarmforge/handoff/ledger"
-	"swarmforge/internal/durable"
 	"swarmforge/internal/journal"
 )
 
-const (
-	// saveEvery is how many bytes of the journal a count may have to read again.
-	saveEvery = 256 << 10
-	// markSize is how much of the journal's text ties the cache to it.
-	markSize = 128
-)
-
-// work is what the journal says of conversations and tasks, up to Offset. Times
-// are in milliseconds.
+// work is what the journal says of conversations and open tasks, up to Offset.
+// Times are in milliseconds.
 type work struct {
 	Offset int64
 	Mark   string // the text before Offset
 
 	Conversations map[string][]string // by role
-	Stints        []stint
-	Holding       map[string]int   // the stint of each item in process, by role and name
-	Began         map[string]int64 // when each open task was first handed on
+	Holding       map[string]stint    // the items in process, by role and name
+	// Near has, among others, each ended stint that bears on an open task.
+	Near  []stint
+	Began map[string]int64 // when each open task was first handed on
 	// Free is when each role last finished with a task, or else first started.
 	Free map[string]int64
+	// Past is the size of what follows in the cache.
+	Past int64
 
+	// ended are the stints that have ended since the cache was read, at saved.
+	ended []stint
 	saved int64
+}
+
+func newWork() work {
+	return work{Conversations: map[string][]string{}, Holding: map[string]stint{}, Began: map[string]int64{}, Free: map[string]int64{}}
 }
 
 // stint is a Span in the form that is quickest to load.
@@ -42,39 +41,12 @@ type stint struct {
 	From, To   int64
 }
 
-// catchUp reads what the journal has gained. The cache only saves time, so it
-// may be missing, damaged or out of reach, as it is inside a sandbox.
-func (w *work) catchUp(path, cache string) (err error) {
-	if w.Offset == 0 {
-		if data, err := os.ReadFile(cache); err != nil || gob.NewDecoder(bytes.NewReader(data)).Decode(w) != nil {
-			*w = work{}
-		}
-		w.saved = w.Offset
+func (s stint) span() Span {
+	span := Span{Role: s.Role, Task: s.Task, From: time.UnixMilli(s.From)}
+	if s.To != 0 {
+		span.To = time.UnixMilli(s.To)
 	}
-	if w.Offset == 0 || w.Mark != mark(path, w.Offset) {
-		*w = work{Conversations: map[string][]string{}, Holding: map[string]int{}, Began: map[string]int64{}, Free: map[string]int64{}}
-	}
-	w.Offset, err = journal.Read(path, w.Offset, concernsWork, w.apply)
-	w.Mark = mark(path, w.Offset)
-	if w.Offset-w.saved >= saveEvery {
-		var data bytes.Buffer
-		if w.saved = w.Offset; gob.NewEncoder(&data).Encode(w) == nil {
-			_ = durable.WriteCache(cache, data.Bytes())
-		}
-	}
-	return err
-}
-
-// mark returns the text that ends at offset, or "" if there is none.
-func mark(path string, offset int64) string {
-	f, err := os.Open(path)
-	if err != nil {
-		return ""
-	}
-	defer f.Close()
-	text := make([]byte, min(max(offset, 0), markSize))
-	n, _ := f.ReadAt(text, offset-int64(len(text))) // a short read differs, as it should
-	return string(text[:n])
+	return span
 }
 
 func concernsWork(line []byte) bool {
@@ -99,12 +71,11 @@ func (w *work) apply(e journal.Event) {
 		}
 	case journal.Taken:
 		if _, held := w.Holding[item]; !held && e.Task != "" {
-			w.Holding[item] = len(w.Stints)
-			w.Stints = append(w.Stints, stint{Role: e.Role, Task: e.Task, From: at})
+			w.Holding[item] = stint{Role: e.Role, Task: e.Task, From: at}
 		}
 	case journal.Completed:
-		if i, held := w.Holding[item]; held {
-			w.Stints[i].To = at
+		if s, held := w.Holding[item]; held {
+			w.end(s, at)
 			delete(w.Holding, item)
 		}
 		if book.IsWork(e.Kind) {
@@ -120,36 +91,60 @@ func (w *work) apply(e journal.Event) {
 func (w *work) begin(role, task string, at int64) {
 	w.Began[task] = at
 	if from := w.Free[role]; from != 0 {
-		w.Stints = append(w.Stints, stint{role, task, from, at})
+		w.end(stint{Role: role, Task: task, From: from}, at)
 		w.Free[role] = at
 	}
 }
 
-func (w *work) spans(which Tasks) (spans []Span) {
-	if which == NoTasks {
-		return nil
-	}
-	wanted := func(s stint) bool {
-		began := w.Began[s.Task]
-		return which == AllTasks || began != 0 && (s.To == 0 || s.To >= began)
-	}
-	first := int64(math.MaxInt64)
-	for _, s := range w.Stints {
-		if wanted(s) {
-			first = min(first, s.From)
+func (w *work) end(s stint, at int64) {
+	s.To = at
+	w.Near, w.ended = append(w.Near, s), append(w.ended, s)
+}
+
+// isOpen reports whether a stint is of an open task, and not of an earlier one of its name.
+func (w *work) isOpen(s stint) bool {
+	began := w.Began[s.Task]
+	return began != 0 && (s.To == 0 || s.To >= began)
+}
+
+// prune forgets the stints that share no time with an open task's, and never will.
+func (w *work) prune() {
+	open := map[string][]stint{}
+	for _, s := range slices.Concat(w.Near, w.held()) {
+		if s.To == 0 || w.isOpen(s) {
+			open[s.Role] = append(open[s.Role], s)
 		}
 	}
-	for _, s := range w.Stints {
-		span := Span{Role: s.Role, From: time.UnixMilli(s.From)}
-		if s.To != 0 {
-			span.To = time.UnixMilli(s.To)
+	w.Near = slices.Clone(slices.DeleteFunc(w.Near, func(s stint) bool {
+		return !w.isOpen(s) && s.To <= w.Free[s.Role] &&
+			!slices.ContainsFunc(open[s.Role], func(o stint) bool { return o.From < s.To && (o.To == 0 || s.From < o.To) })
+	}))
+}
+
+func (w *work) held() (stints []stint) {
+	for _, item := range slices.Sorted(maps.Keys(w.Holding)) {
+		stints = append(stints, w.Holding[item])
+	}
+	return stints
+}
+
+// spans returns those that a scope tells apart. past is what catchUp returned.
+func (w *work) spans(which Tasks, past []stint) (spans []Span) {
+	switch which {
+	case NoTasks:
+	case OpenTasks:
+		w.prune()
+		for _, s := range slices.Concat(w.Near, w.held()) {
+			if !w.isOpen(s) {
+				s.Task = "" // it takes its share of a batch
+			}
+			spans = append(spans, s.span())
 		}
-		if wanted(s) {
-			span.Task = s.Task
-		} else if s.To != 0 && s.To <= first {
-			continue // any other may have shared a batch with one that is wanted
+	case AllTasks:
+		spans = make([]Span, 0, len(past)+len(w.Holding))
+		for _, s := range append(past, w.held()...) {
+			spans = append(spans, s.span())
 		}
-		spans = append(spans, span)
 	}
 	return spans
 }

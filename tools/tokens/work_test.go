@@ -41,6 +41,13 @@ func spell(spans []Span) string {
 	return strings.Join(words, " ")
 }
 
+func spansOf(t *testing.T, w *work, path, cache string, s Scope) string {
+	t.Helper()
+	past, err := w.catchUp(path, cache, s)
+	must(t, err)
+	return spell(w.spans(s.Tasks, past))
+}
+
 const twoTasks = `
 1 started lead - - c1 claude
 2 conversation coder - - c2 codex
@@ -60,13 +67,12 @@ func TestSpansFollowTheJournal(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "journal")
 	record(t, path, twoTasks)
 	var w work
-	must(t, w.catchUp(path, path+".cache"))
 	for which, want := range map[Tasks]string{
 		NoTasks:   "",
 		AllTasks:  "lead:a:1-5 lead:b:5-8 coder:a:10-20 coder:b:10-20 lead:a:8-30 coder:a:31-0",
 		OpenTasks: "lead:b:5-8 coder::10-20 coder:b:10-20 lead:a:8-30 coder:a:31-0",
 	} {
-		if got := spell(w.spans(which)); got != want {
+		if got := spansOf(t, &w, path, path+".cache", Scope{Tasks: which}); got != want {
 			t.Errorf("tasks %d: got %q, want %q", which, got, want)
 		}
 	}
@@ -75,27 +81,45 @@ func TestSpansFollowTheJournal(t *testing.T) {
 	}
 }
 
+// rounds returns the journal of n tasks, from the first on, that each take a second.
+func rounds(name string, first, n int) string {
+	var b strings.Builder
+	for i := first; i < first+n; i++ {
+		fmt.Fprintf(&b, "%d delivered tester lead %s%[1]d m forward\n%[1]d taken tester lead %[2]s%[1]d m forward\n", i, name)
+		fmt.Fprintf(&b, "%d completed tester lead %s%d m forward\n%[1]d landed lead - %[2]s%[3]d - -\n", i+1, name, i)
+	}
+	return b.String()
+}
+
 func TestTheCacheOfWorkChangesNothing(t *testing.T) {
 	dir := t.TempDir()
 	path, cache := filepath.Join(dir, "journal"), filepath.Join(dir, "cache")
+	var kept work // as in the daemon
 	same := func(when string) {
 		t.Helper()
-		var cached, plain work
-		must(t, cached.catchUp(path, cache))
-		must(t, plain.catchUp(path, filepath.Join(dir, "no", "cache")))
-		if spell(cached.spans(AllTasks)) != spell(plain.spans(AllTasks)) {
-			t.Errorf("%s: the spans differ", when)
+		for _, s := range []Scope{{Tasks: OpenTasks}, {Tasks: AllTasks}, {Tasks: AllTasks, TasksSince: time.Unix(600, 0)}} {
+			want := spansOf(t, &work{}, path, filepath.Join(dir, "no", "cache"), s)
+			if s.Tasks == OpenTasks && spansOf(t, &kept, path, cache, s) != want || spansOf(t, &work{}, path, cache, s) != want {
+				t.Errorf("%s: the spans of %+v differ", when, s)
+			}
 		}
 	}
-	record(t, path, strings.Repeat(twoTasks, 300))
+	record(t, path, twoTasks+"\n"+rounds("t", 100, 700))
 	same("at first")
-	_, err := os.Stat(cache)
-	must(t, err)
-	record(t, path, "40 completed coder lead a m4 forward\n41 taken coder lead z m9 forward")
+	record(t, path, rounds("t", 800, 700))
+	same("after another save")
+	if got, want := spansOf(t, &kept, path, cache, Scope{Tasks: OpenTasks}), "lead:b:5-8 coder::10-20 coder:b:10-20 lead:a:8-30 coder:a:31-0"; got != want {
+		t.Errorf("the open tasks have %.200q, want %q", got, want)
+	}
+	record(t, path, "1540 completed coder lead a m4 forward\n1541 taken coder lead z m9 forward")
 	same("after more events")
 	must(t, os.Remove(path))
-	record(t, path, strings.Repeat(strings.ReplaceAll(twoTasks, " a ", " other "), 400))
+	record(t, path, rounds("other", 100, 1500))
 	same("with another journal")
+	info, err := os.Stat(cache)
+	must(t, err)
+	must(t, os.Truncate(cache, info.Size()/2))
+	same("with half a cache")
 	write(t, cache, "damaged")
 	same("with a damaged cache")
 }
