@@ -1,7 +1,9 @@
 package real
 
 import (
+	"encoding/json"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -9,6 +11,7 @@ import (
 	"swarmforge/constitution"
 	"swarmforge/internal/journal"
 	"swarmforge/internal/mockmodel"
+	"swarmforge/tools/memory/learn"
 	"swarmforge/tools/plan"
 )
 
@@ -30,7 +33,7 @@ func TestConductor(t *testing.T) {
 		t.Fatal(err)
 	}
 	crew := &mockmodel.Crew{}
-	s := newSwarm(t, crew, "swarmforge.conf", strings.Replace(conf, "tester claude", "tester codex", 1), "swarmforge.toml", settings)
+	s := newSwarm(t, crew, "swarmforge.conf", strings.Replace(conf, "tester claude", "tester codex", 1), "swarmforge.toml", settings+mockPrice)
 	crew.Work = s.playConductorPack()
 
 	s.run("swarm")
@@ -65,6 +68,28 @@ func TestConductor(t *testing.T) {
 	conflicted := slices.ContainsFunc(crew.Steps("tester"), func(step mockmodel.Step) bool { return strings.Contains(step.Output, "CONFLICT") })
 	if landed := len(s.events(journal.Landed)); landed != 5 || len(workers) != 3 || !conflicted {
 		t.Errorf("%d landings, by %v; a conflict: %v", landed, workers, conflicted)
+	}
+	s.checkStats()
+}
+
+// mockPrice makes each token of codex's and pi's model cost a millionth of a dollar.
+const mockPrice = "\n[prices]\nmock-model = { input = 1, output = 1 }\n"
+
+// checkStats checks what `swarm stats` makes of the logs that the CLIs wrote.
+func (s *swarm) checkStats() {
+	var table learn.Table
+	s.check(json.Unmarshal([]byte(s.run("swarm", "stats", "--json")), &table))
+	s.t.Log("\n", table)
+	priced := map[string]bool{}
+	for _, row := range table {
+		asked := slices.ContainsFunc(s.box.Model.Requests(), func(r mockmodel.Request) bool { return r.CLI == row.Agent && r.Model == row.Model })
+		if !asked || row.CostSamples != row.Tasks || row.Model == "mock-model" && math.Abs(row.MeanCost*1e6-float64(row.MeanTokens)) > 1 {
+			s.t.Errorf("the model or the cost is wrong in %+v", row)
+		}
+		priced[row.Agent] = true
+	}
+	if len(priced) != 3 {
+		s.t.Errorf("the figures are of %v, not of all three CLIs", priced)
 	}
 }
 

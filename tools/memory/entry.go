@@ -97,11 +97,7 @@ func (e Entry) body() string {
 
 // normal returns the entry as it will read back from the store.
 func (e Entry) normal() Entry {
-	lines := strings.Split(text.Plain(strings.ReplaceAll(e.Text, "\r\n", "\n")), "\n")
-	for i := range lines {
-		lines[i] = strings.TrimRight(lines[i], " \t")
-	}
-	e.Text, e.Question = strings.TrimSpace(strings.Join(lines, "\n")), text.Line(e.Question)
+	e.Text, e.Question = trimLines(text.Plain(strings.ReplaceAll(e.Text, "\r\n", "\n"))), text.Line(e.Question)
 	switch {
 	case e.Question != "":
 		e.Kind = Answer
@@ -116,6 +112,15 @@ func (e Entry) normal() Entry {
 	}
 	e.ID = e.fingerprint()
 	return e
+}
+
+// trimLines removes the space around a text, and at the end of each of its lines.
+func trimLines(s string) string {
+	lines := strings.Split(s, "\n")
+	for i := range lines {
+		lines[i] = strings.TrimRight(lines[i], " \t")
+	}
+	return strings.TrimSpace(strings.Join(lines, "\n"))
 }
 
 // splitQuestion turns text of the form "Q: …\nA: …" into an answer.

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"syscall"
 
+	"golang.org/x/text/unicode/norm"
+
 	"swarmforge/internal/text"
 )
 
@@ -85,5 +87,5 @@ func (f file) read() (string, error) {
 	case strings.Contains(doc, "\x00"):
 		return "", fmt.Errorf("%s: holds NUL bytes; save it as UTF-8 text", f.path)
 	}
-	return strings.ReplaceAll(doc, "\u00a0", " "), err // pasted lists have no-break spaces
+	return norm.NFC.String(strings.ReplaceAll(doc, "\u00a0", " ")), err // pasted lists have no-break spaces
 }

@@ -110,7 +110,7 @@ func parse(item string, kind Kind) Entry {
 		e.readTag(strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(item[i:]), tagOpen), tagClose))
 		item = item[:i]
 	}
-	e.Text = strings.TrimSpace(strings.ReplaceAll(item, "\n"+indent, "\n"))
+	e.Text = trimLines(strings.ReplaceAll(item, "\n"+indent, "\n"))
 	if e.Kind == "" || e.Kind == Answer {
 		e.splitQuestion()
 	}

@@ -224,3 +224,10 @@ func FuzzMarkdown(f *testing.F) {
 		}
 	})
 }
+
+func TestAccentsAndSpacesAreReadAsTyped(t *testing.T) {
+	p := newProject(t)
+	p.write(KeptDir+"/notes.md", "The cafe\u0301 closes  \nat six\n")
+	p.recalls("caf\u00e9", "note: The caf\u00e9 closes\nat six")
+	p.recalls("cafe\u0301", "note: The caf\u00e9 closes\nat six")
+}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/blevesearch/snowballstem"
 	"github.com/blevesearch/snowballstem/english"
+	"golang.org/x/text/unicode/norm"
 )
 
 // maxWord is the length in bytes past which a run of letters is data, not a word.
@@ -27,7 +28,7 @@ func newStemmer() stemmer {
 // terms returns the stems of the words in text, in order and with repeats.
 func (s stemmer) terms(text string) []string {
 	var terms []string
-	for word := range words(text) {
+	for word := range words(norm.NFC.String(text)) {
 		if stem := s.stem(strings.ToLower(word)); stem != "" {
 			terms = append(terms, stem)
 		}

@@ -90,7 +90,7 @@ func IsName(s string, room int) bool {
 func (c *checker) head() {
 	c.Name, c.Goal, c.Strategy = fold(c.Name), strings.TrimSpace(c.Goal), fold(c.Strategy)
 	if !IsName(c.Name, MaxName) {
-		c.fail(tomlfile.Key{"name"}, "%.40q cannot name a plan and its branch; set name to at most %d letters, digits and hyphens", c.Name, MaxName)
+		c.fail(tomlfile.Key{"name"}, "%.40q cannot name a plan and its branch; set name to at most %d of a-z, 0-9, - and _", c.Name, MaxName)
 	}
 	if c.Goal == "" || len(c.Goal) > MaxBrief {
 		c.fail(tomlfile.Key{"goal"}, "the plan needs a goal of at most %d KB; say in a line what it is for", MaxBrief>>10)
@@ -117,7 +117,7 @@ func (c *checker) pauses() {
 func (c *checker) brief(i int) {
 	t := c.Tasks[i]
 	if !IsName(t.ID, MaxID) {
-		c.failTask(i, "id", "needs an id of at most %d letters, digits and hyphens", MaxID)
+		c.failTask(i, "id", "needs an id of at most %d of a-z, 0-9, - and _", MaxID)
 	} else if _, taken := c.index[t.ID]; taken {
 		c.failTask(i, "id", "has the id of an earlier one; rename it")
 	} else {

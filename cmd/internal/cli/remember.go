@@ -70,7 +70,7 @@ func (a *app) remember(e memory.Entry) error {
 }
 
 func awaitEntry(p project.Project, id string) error {
-	for start := time.Now(); time.Since(start) < storePatience; time.Sleep(10*time.Millisecond + time.Since(start)/20) {
+	for start := time.Now(); time.Since(start) < storePatience; time.Sleep(time.Millisecond + time.Since(start)/10) {
 		store, err := memory.Open(p.Root)
 		if err != nil {
 			return err

@@ -85,7 +85,7 @@ func (t *Tracker) work(name, role string, at time.Time) *learn.Outcome {
 	task := t.task(name)
 	i := slices.IndexFunc(task.Work, func(o *learn.Outcome) bool { return o.Role == role })
 	if i < 0 {
-		i, task.Work = len(task.Work), append(task.Work, &learn.Outcome{Task: name, Role: role})
+		i, task.Work = len(task.Work), append(task.Work, &learn.Outcome{Task: name, Role: role, Began: at})
 	}
 	o := task.Work[i]
 	o.Agent, o.Finished = t.role(role).Agent, at

@@ -1,7 +1,8 @@
 package course
 
 import (
-	"encoding/json"
+	"bytes"
+	"encoding/gob"
 	"reflect"
 	"testing"
 	"time"
@@ -16,10 +17,10 @@ func minute(n int) time.Time { return time.Date(2026, 1, 1, 0, n, 0, 0, time.UTC
 // follow applies an event each minute, and saves and restores the tracker in between.
 func follow(t *testing.T, events ...journal.Event) (entries []string, outcomes []learn.Outcome) {
 	t.Helper()
-	saved, _ := json.Marshal(NewTracker())
+	var saved bytes.Buffer
 	for i, e := range events {
 		tracker := NewTracker()
-		if err := json.Unmarshal(saved, tracker); err != nil {
+		if err := gob.NewDecoder(&saved).Decode(tracker); i > 0 && err != nil {
 			t.Fatal(err)
 		}
 		e.Time = minute(i)
@@ -28,7 +29,9 @@ func follow(t *testing.T, events ...journal.Event) (entries []string, outcomes [
 			entries = append(entries, string(entry.Kind)+" "+entry.Question+entry.Text)
 		}
 		outcomes = append(outcomes, y.Outcomes...)
-		saved, _ = json.Marshal(tracker)
+		if err := gob.NewEncoder(&saved).Encode(tracker); err != nil {
+			t.Fatal(err)
+		}
 	}
 	return entries, outcomes
 }
@@ -62,9 +65,9 @@ func TestTaskThatIsSentBack(t *testing.T) {
 		t.Errorf("entries %q, want %q", entries, want)
 	}
 	want := []learn.Outcome{{
-		Task: "pay", Role: "lead", Agent: "pi", Finished: minute(12), Duration: 4 * time.Minute, Success: true,
+		Task: "pay", Role: "lead", Agent: "pi", Began: minute(4), Finished: minute(12), Duration: 4 * time.Minute, Success: true,
 		GateFailures: map[string]int{"lint": 1, "test": 1}, Reworks: []string{"Refunds"}, Shown: []string{"a"},
-	}, {Task: "pay", Role: "critic", Finished: minute(12), Duration: 3 * time.Minute, Success: true}}
+	}, {Task: "pay", Role: "critic", Began: minute(7), Finished: minute(12), Duration: 3 * time.Minute, Success: true}}
 	if !reflect.DeepEqual(outcomes, want) {
 		t.Errorf("outcomes\n%+v, want\n%+v", outcomes, want)
 	}

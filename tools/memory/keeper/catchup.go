@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"swarmforge/handoff"
-	"swarmforge/internal/durable"
 	"swarmforge/internal/git"
 	"swarmforge/internal/text"
 	"swarmforge/tools/memory"
@@ -74,7 +73,7 @@ func (k *pass) catchUp(ctx context.Context) error {
 		}
 	}
 	if h.Offset > start {
-		if err := durable.WriteJSON(p.State(historyFile), h); err != nil {
+		if err := h.save(p); err != nil {
 			return err
 		}
 	}

@@ -1,6 +1,8 @@
 package keeper
 
 import (
+	"bytes"
+	"encoding/gob"
 	"errors"
 	"fmt"
 	"io"
@@ -18,7 +20,9 @@ import (
 // MaxOutcomes is the number of the latest outcomes that advice and figures rest on.
 const MaxOutcomes = 5000
 
-const historyFile = "outcomes.json"
+// The history is stored as gob, since JSON would take most of the time of each
+// command and each task's end. The JSON of earlier versions is read where there is none yet.
+const historyFile, jsonHistoryFile = "outcomes", "outcomes.json"
 
 // history is what the journal has shown up to Offset. That offset is also what
 // keeps an entry that the person deleted from being stored again.
@@ -32,7 +36,13 @@ type history struct {
 
 func readHistory(p project.Project) (*history, error) {
 	h := &history{Tracker: course.NewTracker()}
-	if err := durable.ReadJSON(p.State(historyFile), h); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	data, err := os.ReadFile(p.State(historyFile))
+	if errors.Is(err, fs.ErrNotExist) {
+		err = durable.ReadJSON(p.State(jsonHistoryFile), h)
+	} else if err == nil && gob.NewDecoder(bytes.NewReader(data)).Decode(h) != nil {
+		err = fmt.Errorf("%s is damaged", p.State(historyFile))
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%w; delete it, and it is made again from the journal", err)
 	}
 	opening, err := openingOf(ledger.JournalPath(p))
@@ -40,6 +50,17 @@ func readHistory(p project.Project) (*history, error) {
 		h.Opening, h.Offset, h.Tracker = opening, 0, course.NewTracker()
 	}
 	return h, err
+}
+
+func (h *history) save(p project.Project) error {
+	var data bytes.Buffer
+	if err := gob.NewEncoder(&data).Encode(h); err != nil {
+		return err
+	}
+	if err := durable.WriteFile(p.State(historyFile), data.Bytes()); err != nil {
+		return err
+	}
+	return os.RemoveAll(p.State(jsonHistoryFile))
 }
 
 func openingOf(file string) ([]byte, error) {

@@ -1,6 +1,8 @@
 package keeper
 
 import (
+	"slices"
+
 	"swarmforge/handoff"
 	"swarmforge/tools/memory/learn"
 	"swarmforge/tools/tokens"
@@ -9,7 +11,11 @@ import (
 // AddUsage gives outcomes their tokens and cost, and the model that used most.
 // Tasks of one name share their use evenly. It reads the agents' logs.
 func AddUsage(team *handoff.Team, getenv func(string) string, outcomes []learn.Outcome) error {
-	report, err := tokens.ForTeam(team, getenv).Count(tokens.Scope{Tasks: tokens.AllTasks})
+	if len(outcomes) == 0 {
+		return nil
+	}
+	first := slices.MinFunc(outcomes, func(a, b learn.Outcome) int { return a.Began.Compare(b.Began) })
+	report, err := tokens.ForTeam(team, getenv).Count(tokens.Scope{Tasks: tokens.AllTasks, TasksSince: first.Began})
 	if err != nil {
 		return err
 	}
@@ -23,11 +29,16 @@ func AddUsage(team *handoff.Team, getenv func(string) string, outcomes []learn.O
 		}
 	}
 	for _, o := range outcomes {
-		sharers[tokens.Key{Role: o.Role, Task: o.Task}]++
+		if key := (tokens.Key{Role: o.Role, Task: o.Task}); totals[key].Total() > 0 {
+			sharers[key]++
+		}
 	}
 	for i := range outcomes {
 		o := &outcomes[i]
 		key := tokens.Key{Role: o.Role, Task: o.Task}
+		if sharers[key] == 0 {
+			continue
+		}
 		o.Model, o.Tokens = busiest[key].Model, totals[key].Total()/sharers[key]
 		if totals[key].Unpriced == 0 { // part of a cost would pass for a low one
 			o.Cost = totals[key].Cost.Dollars() / float64(sharers[key])

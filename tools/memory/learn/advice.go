@@ -19,10 +19,14 @@ type Strategy struct {
 // Strategies returns those that were tried, the most trusted first. Each task is one try.
 func Strategies(outcomes []Outcome, now time.Time) []Strategy {
 	records := map[string]Record{}
-	for _, task := range Tasks(outcomes) {
-		if task.Strategy != "" {
-			records[task.Strategy] = records[task.Strategy].with(task, now)
+	var planned []Outcome
+	for _, o := range outcomes {
+		if o.Strategy != "" {
+			planned = append(planned, o)
 		}
+	}
+	for _, task := range Tasks(planned) {
+		records[task.Strategy] = records[task.Strategy].with(task, now)
 	}
 	var all []Strategy
 	for name, record := range records {

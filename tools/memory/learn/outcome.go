@@ -15,6 +15,8 @@ type Outcome struct {
 	Agent    string `json:"agent,omitempty"`
 	Model    string `json:"model,omitempty"`
 	Strategy string `json:"strategy,omitempty"` // of the plan, if any
+	// Began is when the role was first seen at it. It is zero if that is not known.
+	Began time.Time `json:"began,omitzero"`
 	// Finished is when the task ended, which tells it from others of its name.
 	Finished     time.Time      `json:"finished"`
 	Duration     time.Duration  `json:"duration"`                // 0 if not known

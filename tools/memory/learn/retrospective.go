@@ -19,8 +19,10 @@ type Stretch struct {
 
 // Of returns those of the outcomes that belong to the stretch.
 func (s Stretch) Of(outcomes []Outcome) []Outcome {
+	tasks := slices.Sorted(slices.Values(s.Tasks))
 	return slices.DeleteFunc(slices.Clone(outcomes), func(o Outcome) bool {
-		return o.Finished.Before(s.Since) || !slices.Contains(s.Tasks, o.Task)
+		_, own := slices.BinarySearch(tasks, o.Task)
+		return !own || o.Finished.Before(s.Since)
 	})
 }
 
@@ -49,10 +51,10 @@ type Rework struct {
 
 // Review sums up the outcomes of a stretch. Each attempt at a task counts as one.
 func Review(s Stretch, outcomes []Outcome, lessons []string) Retrospective {
-	tasks := Tasks(s.Of(outcomes))
-	r := Retrospective{Plan: s.Plan, Phase: s.Phase, Figures: figures(tasks), GateFailures: map[string]int{}, Lessons: lessons}
-	for _, t := range tasks {
-		if !t.Success {
+	var all tally
+	r := Retrospective{Plan: s.Plan, Phase: s.Phase, GateFailures: map[string]int{}, Lessons: lessons}
+	for _, t := range Tasks(s.Of(outcomes)) {
+		if all.add(&t); !t.Success {
 			r.Failed = append(r.Failed, t.Task)
 		}
 		for gate, n := range t.GateFailures {
@@ -62,6 +64,7 @@ func Review(s Stretch, outcomes []Outcome, lessons []string) Retrospective {
 			r.SentBack = append(r.SentBack, Rework{t.Task, reason})
 		}
 	}
+	r.Figures = all.close()
 	return r
 }
 

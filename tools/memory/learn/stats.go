@@ -25,25 +25,32 @@ type Figures struct {
 	CostSamples   int     `json:"cost_samples"`
 }
 
-func figures(outcomes []Outcome) Figures {
-	f := Figures{Tasks: len(outcomes)}
-	var seconds []float64
-	for _, o := range outcomes {
-		f.Succeeded += count(o.Success)
-		f.FirstPass += count(o.FirstPass())
-		f.TokenSamples += count(o.Tokens > 0)
-		f.CostSamples += count(o.Cost > 0)
-		f.MeanTokens += o.Tokens
-		f.MeanCost += o.Cost
-		if o.Duration > 0 {
-			seconds = append(seconds, o.Duration.Seconds())
-		}
+// A tally gathers Figures. Its means are sums until it is closed.
+type tally struct {
+	Figures
+	seconds []float64
+}
+
+func (t *tally) add(o *Outcome) {
+	t.Tasks++
+	t.Succeeded += count(o.Success)
+	t.FirstPass += count(o.FirstPass())
+	t.TokenSamples += count(o.Tokens > 0)
+	t.CostSamples += count(o.Cost > 0)
+	t.MeanTokens += o.Tokens
+	t.MeanCost += o.Cost
+	if o.Duration > 0 {
+		t.seconds = append(t.seconds, o.Duration.Seconds())
 	}
+}
+
+func (t *tally) close() Figures {
+	f := t.Figures
 	f.MeanTokens /= int64(max(f.TokenSamples, 1))
 	f.MeanCost /= float64(max(f.CostSamples, 1))
-	if n := len(seconds); n > 0 {
-		slices.Sort(seconds)
-		f.MedianSeconds = (seconds[(n-1)/2] + seconds[n/2]) / 2
+	if n := len(t.seconds); n > 0 {
+		slices.Sort(t.seconds)
+		f.MedianSeconds = (t.seconds[(n-1)/2] + t.seconds[n/2]) / 2
 	}
 	return f
 }
@@ -83,15 +90,17 @@ type Table []Row
 
 // Stats returns a row for each role, CLI and model that have worked together.
 func Stats(outcomes []Outcome) Table {
-	groups := map[Row][]Outcome{}
-	for _, o := range outcomes {
-		key := Row{Role: o.Role, Agent: o.Agent, Model: o.Model}
-		groups[key] = append(groups[key], o)
+	tallies := map[[3]string]*tally{}
+	for i, o := range outcomes {
+		key := [3]string{o.Role, o.Agent, o.Model}
+		if tallies[key] == nil {
+			tallies[key] = &tally{}
+		}
+		tallies[key].add(&outcomes[i])
 	}
 	table := Table{}
-	for row, group := range groups {
-		row.Figures = figures(group)
-		table = append(table, row)
+	for key, t := range tallies {
+		table = append(table, Row{key[0], key[1], key[2], t.close()})
 	}
 	slices.SortFunc(table, func(a, b Row) int {
 		return cmp.Or(strings.Compare(a.Role, b.Role), strings.Compare(a.Agent, b.Agent), strings.Compare(a.Model, b.Model))
