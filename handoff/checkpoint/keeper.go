@@ -89,8 +89,11 @@ func (o Override) waivers(refused []*handoff.Member) ([]string, error) {
 	for _, gate := range o.Gates {
 		before := len(waivers)
 		for _, m := range refused {
-			if waiver := readTally(m).Waivers[gate]; waiver != "" {
-				waivers = append(waivers, waiver)
+			switch t := readTally(m); {
+			case t.Waivers[gate] != "":
+				waivers = append(waivers, t.Waivers[gate])
+			case slices.Contains(t.Failed, gate):
+				return nil, refusal.Errorf("what %s refused is not on record; have %s run it again with `%s`, then override", gate, m.Name, text.Shell("swarm", "retry", o.Task))
 			}
 		}
 		if len(waivers) == before {

@@ -80,7 +80,7 @@ type Finding struct {
 	Rule   string `json:"rule,omitempty"`
 	Reason string `json:"reason"`
 	Fix    string `json:"fix,omitempty"`
-	// ID names a secret, which the person must let through by itself.
+	// ID names a finding that the person must let through by itself.
 	ID string `json:"id,omitempty"`
 	// Advisory findings only warn, whatever the gate's mode.
 	Advisory bool `json:"advisory,omitempty"`

@@ -26,18 +26,18 @@ func (c *check) runScanner(session *scan.Session) {
 		req.Syntax = c.toParse()
 	}
 	resp, err := session.Ask(req)
-	answer := func(gate func() Result) func() Result {
+	answer := func(id string, gate func() Result) func() Result {
 		return func() Result {
 			if err != nil {
-				return found([]Finding{{Reason: "cannot scan: " + err.Error(), Fix: "not a fault in your work; tell the person"}})
+				return found([]Finding{{ID: id, Reason: "cannot scan: " + err.Error(), Fix: "not a fault in your work; tell the person"}})
 			}
 			r := gate()
 			r.Duration = time.Since(start)
 			return r
 		}
 	}
-	c.run(Secrets, mode.Secrets, answer(func() Result { return c.judgeSecrets(resp.Secrets) }))
-	c.run("syntax", mode.Syntax, answer(func() Result { return judgeSyntax(req.Syntax, resp.Syntax) }))
+	c.run(Secrets, mode.Secrets, answer("unscanned", func() Result { return c.judgeSecrets(resp.Secrets) }))
+	c.run("syntax", mode.Syntax, answer("", func() Result { return judgeSyntax(req.Syntax, resp.Syntax) }))
 }
 
 // toParse lists the files whose syntax the role answers for.

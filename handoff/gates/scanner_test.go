@@ -138,6 +138,8 @@ func TestWaiverCoversOnlyTheFailureSeen(t *testing.T) {
 	p.expect("placeholders overridden a.go:4", "test overridden", "lint failed")
 	p.commit(files{"b.go": stub, "output": "FAIL: no server (0.2s)\nFAIL: wrong sum"})
 	p.expect("placeholders failed a.go:4 b.go:4", "test failed")
+	p.Waivers = []string{"test"}
+	p.expect("placeholders failed a.go:4 b.go:4", "test overridden")
 }
 
 func TestTextTooLargeToSearchIsRefused(t *testing.T) {

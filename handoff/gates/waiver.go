@@ -9,6 +9,7 @@ import (
 // of the same gate. It is the gate's name and then marks, with spaces between.
 // Secrets are marked by their IDs. Anything else is marked by its Digest, and by
 // the tree, since a command may fail on one tree in other words each time.
+// A stored waiver may be a name alone, which covers every fault but a secret.
 
 // Waivers returns, by gate, the waiver for each of a report's failures.
 func (r *Report) Waivers() map[string]string {
@@ -34,7 +35,10 @@ func (f Finding) marks(g Result, tree string) []string {
 
 // excuses reports whether the person's waivers cover all of a gate's faults.
 func (c *check) excuses(g Result) bool {
-	return !slices.ContainsFunc(g.blocking(), func(f Finding) bool { return !c.waived(g.Name, f.marks(g, c.set.Tree)...) })
+	whole := slices.Contains(c.Waivers, g.Name)
+	return !slices.ContainsFunc(g.blocking(), func(f Finding) bool {
+		return (!whole || f.ID != "") && !c.waived(g.Name, f.marks(g, c.set.Tree)...)
+	})
 }
 
 // waived reports whether a waiver for a gate has one of the marks.
