@@ -38,7 +38,7 @@ func TestScripts(t *testing.T) {
 	}
 }
 
-// scriptCommands are those of README.md. An area's own file may add more in init.
+// scriptCommands are those of README.md.
 var scriptCommands = map[string]func(ts *testscript.TestScript, neg bool, args []string){
 	"repo":   func(ts *testscript.TestScript, _ bool, _ []string) { ts.Check(bedOf(ts).Init()) },
 	"settle": func(ts *testscript.TestScript, _ bool, _ []string) { ts.Check(settle(bedOf(ts))) },
@@ -90,8 +90,10 @@ func setUp(env *testscript.Env) error {
 			return err
 		}
 	}
+	testdata, err := filepath.Abs("testdata")
+	env.Setenv("TESTDATA", testdata)
 	env.Vars, env.Cd, env.Values[bedKey{}] = append(env.Vars, bed.Environ...), bed.Project, bed
-	return nil
+	return err
 }
 
 // bedOf returns the script's bed, aimed at the project that the script is in.
