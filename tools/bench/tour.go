@@ -1,11 +1,13 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"time"
 
 	"swarmforge/handoff"
+	"swarmforge/internal/run"
 )
 
 // A stop is one command of the tour. TASK and N stand for the round's task and number.
@@ -15,10 +17,12 @@ type stop struct {
 	// untimed marks what only prepares another stop, and whole what must go through
 	// all the history, since it prints or moves it.
 	untimed, whole bool
+	// refused is set if the command must be.
+	refused bool
 }
 
-// commit is the line of a stop at which a role commits a new file.
-const commit = "commit"
+// At these stops a role commits a new file, which in the second fails the syntax gate.
+const commit, commitBroken = "commit .txt", "commit .json"
 
 // tourSettings hold the first role's handoffs.
 const tourSettings = "[role.r1]\napprove = true\n"
@@ -45,8 +49,14 @@ var tour = []stop{
 	{role: "r2", line: "swarm remember Lesson N is that logins expire"},
 	{role: "r2", line: "swarm recall login"},
 	{role: "r2", line: "swarm map"},
+	{role: "r2", line: commitBroken, untimed: true},
+	{role: "r2", line: "swarm done", refused: true, untimed: true},
+	{role: "r2", line: "swarm done", refused: true, untimed: true},
+	{line: "swarm retry r2"},
+	{role: "r2", line: "swarm next", untimed: true},
+	{role: "r2", line: "swarm done", refused: true, untimed: true},
 	{line: "swarm override TASK syntax Fine"},
-	{role: "r2", line: commit, untimed: true},
+	{role: "r2", line: "swarm next", untimed: true},
 	{role: "r2", line: "swarm done"},
 
 	{line: "swarm status"},
@@ -81,8 +91,8 @@ var tour = []stop{
 // visit runs a stop in a round of the tour, and returns how long it took.
 func (b *bench) visit(team *handoff.Team, s stop, round int) (time.Duration, error) {
 	words := strings.Fields(strings.NewReplacer("TASK", fmt.Sprint("tour", round), " N ", fmt.Sprint(" ", round, " ")).Replace(s.line))
-	if s.line == commit {
-		words = []string{"sh", "-c", `echo "$0" >"$0" && git add "$0" && git commit -q -m Work`, fmt.Sprint(s.role, time.Now().UnixNano(), ".txt")}
+	if words[0] == "commit" {
+		words = []string{"sh", "-c", `echo "$0" >"$0" && git add "$0" && git commit -q -m Work`, fmt.Sprint(s.role, time.Now().UnixNano(), words[1])}
 	}
 	cmd := b.direct(words[0], words[1:]...)
 	if s.role != "" {
@@ -96,8 +106,13 @@ func (b *bench) visit(team *handoff.Team, s stop, round int) (time.Duration, err
 		}
 	}
 	time.Sleep(30 * time.Millisecond) // for the daemon to finish with the last
-	took, err := timed(1, cmd.Run)
-	if err != nil {
+	start := time.Now()
+	err := cmd.Run()
+	took := time.Since(start)
+	if s.refused && err == nil {
+		err = errors.New("it was not refused")
+	}
+	if err != nil && (!s.refused || run.ExitCode(err) != 2) {
 		return 0, fmt.Errorf("%s as %q: %w", s.line, s.role, err)
 	}
 	return took, nil
