@@ -111,6 +111,7 @@ func TestResetTime(t *testing.T) {
 		"You've hit your limit · resets 3pm (Asia/Baku)": "2027-01-03 11:00:00",
 		"try again at Jan 5th, 2027 9:05 AM.":            "2027-01-05 09:05:00",
 		"resets Feb 3 at 4pm":                            "2027-02-03 16:00:00",
+		"try again in 999999999999 days":                 "0001-01-01 00:00:00",
 		"Try again later. 429":                           "0001-01-01 00:00:00",
 	} {
 		if got := resetTime(message, noon).UTC().Format(time.DateTime); got != want {
@@ -147,6 +148,12 @@ func FuzzRead(f *testing.F) {
 			r := a.Read(s, noon)
 			if (r.State == Idle || r.State == RateLimited) && r.Draft != "" {
 				t.Errorf("%s: %+v has a draft", a.Name, r)
+			}
+			if r.State == Idle && (y < 0 || y > strings.Count(capture, "\n")) {
+				t.Errorf("%s is idle with its cursor off the screen", a.Name)
+			}
+			if !r.ResetAt.IsZero() && r.ResetAt.Before(noon.AddDate(0, -6, -1)) {
+				t.Errorf("%s: the limit ends in the distant past: %+v", a.Name, r)
 			}
 			shown += r.Draft + r.Detail
 		}

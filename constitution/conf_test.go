@@ -1,7 +1,10 @@
 package constitution
 
 import (
+	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
 	"strings"
 	"testing"
 )
@@ -91,6 +94,10 @@ func TestNumberOfRoles(t *testing.T) {
 func FuzzConf(f *testing.F) {
 	f.Add(trio+"card c coder QA\nLieutenant x", "[role.coder]\ncount = 2\nnext = ['QA']")
 	f.Add(`window-invisible a ~/x b back-all batch "$HOME" ${NOT:-{a,b}} $'\n' \`, "role.a.limits.batch = 1")
+	f.Add(trio, "quality = 'Maximum'\nprices.m = { input = 1, output = 2.5, long = { above = 9, input = 2, output = 3 } }\n"+
+		"[gates]\ntest = 'x'\ncommand.a = { preset = 'sbom', timeout = '1m' }\ncoverage.minimum = 50.0\nbudget.test_ratio = 0.5\n"+
+		"[limits]\ntask_cost = 1.5\n[role.QA]\nroute = false\nowns = []\nwrap = ['env']\ngates.mode.test = 'warn'")
+	f.Add(trio, "gates.budget.duplication = nan\nrole.coder.gates.coverage.minimum = 1")
 	f.Fuzz(func(t *testing.T, conf, settings string) {
 		c, err := project{confFile: ConfName, conf: conf, settings: settings}.resolve(testEnv)
 		if err != nil {
@@ -103,6 +110,16 @@ func FuzzConf(f *testing.F) {
 			if r.Agent == "" || roleNameProblem(r.Base) != "" || strings.ContainsAny(r.Worktree, "/\\ ") || len(c.Members(r.Name)) != 1 {
 				t.Errorf("accepted %+v", r)
 			}
+			for _, next := range r.Next {
+				if pool := c.Members(next); len(pool) == 0 || pool[0].OffRoute {
+					t.Errorf("%s hands to %q", r.Name, next)
+				}
+			}
+		}
+		// What is accepted can be stored, read back and shown.
+		stored, err := json.Marshal(c)
+		if err := errors.Join(err, json.Unmarshal(stored, new(Config)), c.Describe(io.Discard)); err != nil {
+			t.Error(err)
 		}
 	})
 }

@@ -74,7 +74,7 @@ func (p project) resolve(getenv func(string) (string, bool)) (*Config, error) {
 	counts := make([]int, len(conf.roles))
 	for i := range conf.roles {
 		r := &conf.roles[i]
-		s := settings.role(r.Base, p.defaults(found, *r, i == 0))
+		s := settings.role(r.Base, p.defaults(settings, *r, i == 0))
 		s.apply(r)
 		if i == 0 { // its conversation spans the tasks that it starts and lands
 			r.Fresh, r.Renew = false, r.Fresh
@@ -96,22 +96,22 @@ func (p project) resolve(getenv func(string) (string, bool)) (*Config, error) {
 	return c, nil
 }
 
-// defaults returns a role's settings as they are before the project's apply.
-func (p project) defaults(found *findings, r Role, first bool) roleSettings {
-	s := defaultRoleSettings()
-	name := strings.ToLower(r.Base)
+// defaults returns a role's settings as they are before its own table applies.
+func (p project) defaults(settings settings, r Role, first bool) roleSettings {
+	name, builtin := strings.ToLower(r.Base), ""
 	switch {
 	case p.rolePrompts[name] != "":
 	case isBuiltinRole(name):
-		found.add(decodeBuiltinRole(name, &s))
+		builtin = name
 	default:
 		hint := ""
 		if near, edits := text.Nearest(name, builtinNames(rolesDir, promptExt)); edits <= 2 {
 			hint = fmt.Sprintf(", or rename it %q", near)
 		}
-		found.notice(r.Line, "%s has no prompt and gets a general one; write %s%s",
+		settings.notice(r.Line, "%s has no prompt and gets a general one; write %s%s",
 			r.Base, filepath.Join(projectDir, rolesDir, r.Base+promptExt), hint)
 	}
+	s := settings.inherited(builtin)
 	if first { // the person talks to it, and tasks end with it
 		s.Fresh, s.Lazy, s.Route = p.rolePrompts[name] == "", false, true
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -73,7 +72,7 @@ func (p Price) valid() bool {
 func (r Rates) valid() bool {
 	return r.Input != nil && r.Output != nil && !slices.ContainsFunc(
 		[]*float64{r.Input, r.Output, r.CacheRead, r.CacheWrite, r.CacheWriteHour},
-		func(rate *float64) bool { return rate != nil && (*rate < 0 || *rate > maxRate || math.IsNaN(*rate)) })
+		func(rate *float64) bool { return rate != nil && (*rate < 0 || *rate > maxRate) })
 }
 
 // Of returns the price of a model as a CLI names it. A provider's prefix, a

@@ -40,6 +40,7 @@ func (s roleSettings) apply(r *Role) {
 type settings struct {
 	*conf
 	file *tomlfile.File
+	laid map[string]roleSettings // what inherited has returned
 }
 
 func parseSettings(c *conf, name, src string) settings {
@@ -48,7 +49,7 @@ func parseSettings(c *conf, name, src string) settings {
 		c.add(err)
 		file, _ = tomlfile.Parse(name, "") // the conf's problems are still worth finding
 	}
-	return settings{c, file}
+	return settings{c, file, map[string]roleSettings{}}
 }
 
 func roleKey(name string, rest ...string) tomlfile.Key {
@@ -93,10 +94,22 @@ func (s settings) project() *Config {
 	return &doc.Config
 }
 
-// role lays the project-wide tables, and then the role's own, over its defaults.
+// inherited lays the project-wide tables over the defaults of a built-in role,
+// or of a plain one if builtin is "".
+func (s settings) inherited(builtin string) roleSettings {
+	r, done := s.laid[builtin]
+	if !done {
+		r = defaultRoleSettings()
+		s.add(decodeBuiltinRole(builtin, &r))
+		_ = s.file.Decode(&r.Gates, "gates") // project reports the mistakes in these two
+		_ = s.file.Decode(&r.Limits, "limits")
+		s.laid[builtin] = r
+	}
+	return r
+}
+
+// role lays a role's own table over what it inherits.
 func (s settings) role(name string, r roleSettings) roleSettings {
-	_ = s.file.Decode(&r.Gates, "gates") // project reports the mistakes in these two
-	_ = s.file.Decode(&r.Limits, "limits")
 	s.add(s.file.Decode(&r, roleKey(name)...))
 
 	s.checkLimits(r.Limits, roleKey(name, "limits")...)
@@ -124,7 +137,7 @@ func (s settings) checkLimits(limits Limits, table ...string) {
 		key := append(slices.Clone(table), name)
 		switch {
 		case !s.file.Has(key...):
-		case value.CanFloat() && !(value.Float() >= 0 && value.Float() <= MaxCost):
+		case value.CanFloat() && (value.Float() < 0 || value.Float() > MaxCost):
 			s.failAt(key, "the limit %s is %v; give dollars from 0 to %.0f", name, value, MaxCost)
 		case !value.CanInt():
 		case value.Int() <= 0 && field.Tag.Get("positive") != "":

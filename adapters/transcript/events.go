@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"encoding/json"
 	"fmt"
 	"regexp"
 	"time"
@@ -89,7 +90,7 @@ func (f eventFinder) find(line gjson.Result) (events []Event) {
 }
 
 func identity(tool, arguments string) uint64 {
-	if gjson.Valid(arguments) {
+	if json.Valid([]byte(arguments)) {
 		arguments = gjson.Get(arguments, `@pretty:{"sortKeys":true,"indent":""}|@ugly`).Raw
 	}
 	return xxhash.Sum64String(tool + "\x00" + arguments)

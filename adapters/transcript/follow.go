@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -104,7 +105,7 @@ func (f *Follower) wants(c Conversation) bool {
 func (f *Follower) events(conversation string, l logLine) (events []Event) {
 	line := gjson.ParseBytes(l.text)
 	at := cmp.Or(instant([]byte(line.Get(f.source.spec.Time).Raw)), l.written)
-	if at.Before(f.since) || !gjson.Valid(line.Raw) {
+	if at.Before(f.since) || !json.Valid(l.text) { // which, unlike gjson, bounds the depth
 		return nil
 	}
 	for _, finder := range f.source.events {

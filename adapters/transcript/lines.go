@@ -2,13 +2,13 @@ package transcript
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"io"
 	"os"
 	"sync"
 
 	"github.com/cespare/xxhash/v2"
-	"github.com/tidwall/gjson"
 )
 
 // MaxLine is the longest line of a log that is read. A response is well under
@@ -56,7 +56,7 @@ func eachLine(r io.Reader, at int64, visit func(line []byte, at int64, whole boo
 		}
 		if errors.Is(err, io.EOF) {
 			// An object that closes is complete, with or without a line end.
-			if cut == 0 && bytes.HasPrefix(rest, []byte("{")) && gjson.ValidBytes(rest) && visit(rest, at, true) {
+			if cut == 0 && bytes.HasPrefix(rest, []byte("{")) && json.Valid(rest) && visit(rest, at, true) {
 				at += int64(len(rest))
 			}
 			return at, nil

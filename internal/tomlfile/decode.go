@@ -4,6 +4,7 @@ import (
 	"encoding"
 	"fmt"
 	"maps"
+	"math"
 	"reflect"
 	"slices"
 	"strconv"
@@ -117,6 +118,8 @@ func storeScalar(src, dst reflect.Value) error {
 	switch {
 	case dst.Kind() == reflect.Interface:
 		dst.Set(src)
+	case src.CanFloat() && (math.IsNaN(src.Float()) || math.IsInf(src.Float(), 0)): // JSON could not store it
+		return fmt.Errorf("found %v; write an ordinary number", src)
 	case src.CanInt() && dst.CanInt() && dst.OverflowInt(src.Int()):
 		return fmt.Errorf("%d is out of range; write a smaller number", src.Int())
 	case src.CanInt() && (dst.CanInt() || dst.CanFloat()),
