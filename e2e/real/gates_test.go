@@ -85,6 +85,7 @@ func TestGates(t *testing.T) {
 		if s.makerSaw("KEY=private") {
 			t.Error("the agent read .env")
 		}
+		s.checkTokens()
 	}, "pi", "claude", "codex", "opencode", "copilot")
 }
 

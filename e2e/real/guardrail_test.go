@@ -1,6 +1,7 @@
 package real
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -60,6 +61,10 @@ func TestAClearedConversationIsFollowed(t *testing.T) {
 	t.Parallel()
 	crew := &mockmodel.Crew{Pace: func(_ string, r *mockmodel.Reply) { r.Delay = time.Second }}
 	s := newSwarm(t, crew, "swarmforge.conf", "window lead claude master\n")
+	probe := s.run("swarm", "doctor", "--probe", "claude")
+	if !regexp.MustCompile(`(?s)Read as: idle\n.*Read as: drafting "a draft typed by swarm doctor"`).MatchString(probe) || len(s.box.Model.Requests()) > 0 {
+		t.Errorf("after %d requests, the probe said\n%s", len(s.box.Model.Requests()), probe)
+	}
 	s.run("swarm")
 	s.awaitState("lead", adapters.Idle)
 	first := s.ledger().Role("lead").Conversation.ID

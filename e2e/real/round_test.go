@@ -12,6 +12,7 @@ import (
 	"swarmforge/adapters"
 	"swarmforge/internal/journal"
 	"swarmforge/internal/mockmodel"
+	"swarmforge/internal/testbed"
 )
 
 var fourPack = []string{"specifier", "coder", "refactorer", "architect"}
@@ -61,6 +62,7 @@ func TestFourPack(t *testing.T) {
 	s.run("swarm", "send", "specifier", "Test the greeting")
 	s.awaitEvents(1, journal.Landed)
 	s.checkRound()
+	s.checkTokens()
 
 	for _, role := range fourPack {
 		want := []string{"swarm next", "swarm done"}
@@ -109,6 +111,27 @@ func TestOwnConstitution(t *testing.T) {
 			t.Fatalf("%s was told of `swarm next`, which its constitution does not know: %q", r.Role(), r.Messages)
 		}
 	}
+}
+
+// checkTokens holds sf-tokens to what the model served each role. No CLI logs a
+// request for a title.
+func (s *swarm) checkTokens() {
+	s.t.Helper()
+	s.check(testbed.Await(func() error { // a CLI may write its log a little late
+		served := map[string]int{}
+		for _, e := range s.box.Model.Exchanges() {
+			if e.Served && !e.Aside {
+				served[e.Request.Role()] += e.Usage.Total()
+			}
+		}
+		out := s.run("sf-tokens")
+		for role, total := range served {
+			if !regexp.MustCompile(fmt.Sprintf(`(?m)^%s .* TOTAL=%d `, role, total)).MatchString(out) {
+				return fmt.Errorf("the model served %v, and sf-tokens says\n%s", served, out)
+			}
+		}
+		return nil
+	}))
 }
 
 // checkRound checks that the task greet went round with nobody at the keyboard.
