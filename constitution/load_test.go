@@ -200,3 +200,15 @@ func TestDescribe(t *testing.T) {
 		"[role.coder]\ncount = 2\nfresh = true\n", "[role.coder.limits]\n", "rounds = 7")
 	lacks(t, b.String(), "s3cret", "[role.x]")
 }
+
+func TestFilesThatWouldBeMisreadAreRefused(t *testing.T) {
+	for want, content := range map[string]files{
+		"swarmforge.toml:2: this is not text in UTF-8": {ConfName: trio, SettingsName: "[gates]\ntest = 'caf\xe9'"},
+		"swarmforge.conf:1: this is not text in UTF-8": {ConfName: "w\x00i\x00"},
+		"swarmforge.conf:1: “big has a curly quote":    {ConfName: "window a pi master '“fine”' “big model”"},
+	} {
+		if _, err := Load(write(t, content), testEnv); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}

@@ -42,7 +42,7 @@ func TestPriceOfAModel(t *testing.T) {
 
 func TestIncompletePricesAreRefused(t *testing.T) {
 	for _, entry := range []string{
-		`{ input = 1 }`, `{ input = -1, output = 1 }`, `{ input = 1, output = 1, cache_read = nan }`,
+		`{ input = 1 }`, `{ input = -1, output = 1 }`, `{ input = 1, output = 1, cache_read = 1e9 }`,
 		`{ input = 1, output = 1, long = { input = 2, output = 2 } }`, `{ input = 1, output = 1, long = { above = 9 } }`,
 	} {
 		var own Prices

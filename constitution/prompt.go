@@ -7,8 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"swarmforge/internal/text"
 )
 
 // Prompt returns a role's standing prompt: the constitution, its articles in the
@@ -87,11 +85,7 @@ func promptParts(root string, c *Config, r Role) ([]part, error) {
 
 func (p part) render(s situation) (string, error) {
 	if p.path != "" {
-		prompt, err := text.ReadFile(p.path, MaxPromptSize)
-		if strings.ContainsRune(prompt, 0) {
-			return "", fmt.Errorf("%s is not text; save it as UTF-8", p.path)
-		}
-		return prompt, err
+		return readText(p.path, MaxPromptSize)
 	}
 	var b strings.Builder
 	err := builtinTemplate(p.builtin).Execute(&b, s)

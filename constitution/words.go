@@ -32,6 +32,9 @@ func splitLine(line string, getenv func(string) (string, bool)) ([]word, error) 
 			return words, fmt.Errorf("%w; close each quote, and put quotes around arguments that hold ; | & < > ( or )", err)
 		}
 		raw := line[min(int(w.Pos().Offset()), len(line)):min(int(w.End().Offset()), len(line))]
+		if strings.ContainsAny(unquoted(w), "“”„‘") { // a shell would split between them
+			return words, fmt.Errorf(`%s has a curly quote; use straight ones, " or '`, raw)
+		}
 		if !onlyVariables(w) {
 			return words, fmt.Errorf("%s would be computed, but only $VAR, ${VAR:-default} and ~ are expanded; "+
 				"export the value as a variable, or put single quotes around it", raw)
@@ -49,6 +52,16 @@ func splitLine(line string, getenv func(string) (string, bool)) ([]word, error) 
 		}
 	}
 	return words, nil
+}
+
+// unquoted returns the parts of a word that are plain text outside quotes.
+func unquoted(w *syntax.Word) (text string) {
+	for _, part := range w.Parts {
+		if lit, ok := part.(*syntax.Lit); ok {
+			text += lit.Value
+		}
+	}
+	return text
 }
 
 func onlyVariables(w *syntax.Word) bool {

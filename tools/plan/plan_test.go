@@ -53,7 +53,7 @@ func TestRefusals(t *testing.T) {
 		"neither can start":                 source("after = ['b']", "phase = 2"),
 		"also on Windows":                   source(`files = ['src\auth\hash.go']`),
 		"from the top":                      source("files = ['../x']"),
-		"give positive numbers":             source("budget = { cost = nan }"),
+		"give positive numbers":             source("budget = { cost = -1 }"),
 		"cannot name a plan":                strings.Replace(source(""), "'p'", "'a/b'", 1),
 		"names phase 3, which has no task":  "pause_after = [3]\n" + source(""),
 		`did you mean "out_of_scope"`:       source("out_of_scop = 'x'"),
