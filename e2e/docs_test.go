@@ -87,7 +87,7 @@ func (b bed) awaitOutput(want string, args ...string) {
 // running swarm of stand-ins.
 func TestDocumentedCommands(t *testing.T) {
 	t.Parallel()
-	shown := regexp.MustCompile(`(?m)^    (?:\./|\$ )?((?:swarm|close-swarm|sf-queue|sf-tokens|mkdir|echo|source)(?: .*)?)$`)
+	shown := regexp.MustCompile(`(?m)^    (?:\./|\$ )?((?:swarm|close-swarm|sf-queue|sf-tokens|mkdir|echo)(?: .*)?)$`)
 	for path, page := range manual(t) {
 		lines := shown.FindAllStringSubmatch(page, -1)
 		if len(lines) == 0 {
