@@ -41,6 +41,7 @@ func source(changes ...string) string {
 
 func TestRefusals(t *testing.T) {
 	for want, src := range map[string]string{
+		"p.toml: the plan has 5001 tasks":   source() + strings.Repeat("[[task]]\n", MaxTasks+1),
 		"has no task":                       source(),
 		"p.toml:4: task a waits for itself": source("after = ['b']", "after = ['A']"),
 		`unknown task "bb"; did you mean`:   source("after = ['bb']", ""),

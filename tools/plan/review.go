@@ -40,13 +40,17 @@ const (
 func (p *Plan) Review(sites claim.Sites) Review {
 	r := Review{Name: p.Name, Tasks: len(p.Tasks), Phases: len(p.Phases()), Warnings: []string{}, Shared: []Sharing{}}
 	claims, before := make([]claim.Claim, len(p.Tasks)), p.ancestors()
+	var index claim.Index
 	for i, t := range p.Tasks {
 		for _, doubt := range t.doubts() {
 			r.Warnings = append(r.Warnings, t.ID+" "+doubt)
 		}
 		claims[i] = claim.New(sites, t.Files...)
 		s := Sharing{Task: t.ID}
-		for j := i - 1; j >= 0 && len(s.With) < maxSharers; j-- {
+		for _, j := range index.Add(claims[i]) {
+			if len(s.With) == maxSharers {
+				break
+			}
 			if p.Tasks[j].Phase != t.Phase || before[i].Bit(j) == 1 || before[j].Bit(i) == 1 {
 				continue
 			}

@@ -3,6 +3,7 @@ package claim
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 	"testing"
 
@@ -46,15 +47,37 @@ func TestOverlap(t *testing.T) {
 	}
 }
 
-// The matcher that enforces a brief's files is the judge of what a rule covers.
-func TestRulesThatCoverOneFileOverlap(t *testing.T) {
-	join := func(parts []string) string { return strings.Join(parts, "/") }
-	files := rapid.Map(rapid.SliceOfN(rapid.SampledFrom([]string{"a", "ab", "b.go", "a.go"}), 1, 4), join)
-	rules := rapid.Custom(func(t *rapid.T) string {
+func join(parts []string) string { return strings.Join(parts, "/") }
+
+var (
+	files = rapid.Map(rapid.SliceOfN(rapid.SampledFrom([]string{"a", "ab", "b.go", "a.go"}), 1, 4), join)
+	rules = rapid.Custom(func(t *rapid.T) string {
 		parts := rapid.SliceOfN(rapid.SampledFrom([]string{"a", "ab", "b.go", "a*", "*.go", "*", "**", "?b", "[ab].go"}), 1, 3)
 		edge := rapid.SampledFrom([]string{"", "", "/"})
 		return edge.Draw(t, "start") + join(parts.Draw(t, "parts")) + edge.Draw(t, "end")
 	})
+)
+
+func TestTheIndexMissesNoOverlap(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		existing := rapid.SliceOfN(files, 0, 3).Draw(t, "files")
+		var index Index
+		var claims []Claim
+		for _, text := range rapid.SliceOfN(rules, 40, 40).Draw(t, "rules") {
+			c := among(existing, text)
+			found := index.Add(c)
+			for i, earlier := range claims {
+				if _, ok := c.Overlap(earlier); ok && !slices.Contains(found, i) {
+					t.Fatalf("%q overlaps %q", text, earlier[0].text)
+				}
+			}
+			claims = append(claims, c)
+		}
+	})
+}
+
+// The matcher that enforces a brief's files is the judge of what a rule covers.
+func TestRulesThatCoverOneFileOverlap(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		file := files.Draw(t, "file")
 		existing := []string{file}

@@ -36,6 +36,10 @@ type Conductor struct {
 	due bool
 	// lingering is set while a command of a dead worker still runs. Its end is no event.
 	lingering bool
+	// handing lists who has just finished with a running task. Each stays busy for a
+	// step, in which its mail is carried: a task that came back to it, since the
+	// branch had moved, would otherwise wait behind the whole of its next one.
+	handing []string
 }
 
 // run is an open plan, and what must still reach the disk or the post.
@@ -154,6 +158,9 @@ func (c *Conductor) Step() (time.Duration, error) {
 	}
 	if c.due = err != nil || c.lingering; c.lingering {
 		wait = min(wait, lingerWait)
+	}
+	if c.handing != nil {
+		c.handing, c.due, wait = nil, true, 0
 	}
 	return wait, err
 }

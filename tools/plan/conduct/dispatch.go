@@ -76,6 +76,9 @@ func (c *Conductor) brief(r *run, s plan.Start, tip string) *handoff.Message {
 // idle returns the members that have nothing to do and could do something.
 func (c *Conductor) idle() []plan.Worker {
 	busy := map[string]bool{}
+	for _, worker := range c.handing {
+		busy[worker] = true
+	}
 	for _, r := range c.runs {
 		for _, worker := range r.sent {
 			busy[worker] = true

@@ -23,6 +23,9 @@ func (c *Conductor) observe(e journal.Event) {
 		for _, r := range c.runs {
 			c.follow(r, e)
 		}
+		if e.Type == journal.Completed && c.isRunning(e.Task) {
+			c.handing = append(c.handing, e.Role)
+		}
 	}
 }
 

@@ -48,6 +48,9 @@ func (c *Conductor) passPhases(r *run) error {
 
 // announce journals a milestone. The run notes it as it would after a crash.
 func (c *Conductor) announce(r *run, kind string, phase int) error {
+	if err := c.save(r); err != nil { // whoever hears of it must find the tasks landed
+		return err
+	}
 	m := plan.Milestone{Strategy: r.Plan.Strategy, Phase: phase}
 	for _, t := range r.Plan.Tasks {
 		if phase == 0 || t.Phase == phase {

@@ -1,6 +1,7 @@
 package conduct
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -128,4 +129,25 @@ func TestAClosedPlanIsNotReadUntilItsNameIsUsedAgain(t *testing.T) {
 	w.check(w.team.First().Repo().Run("branch", "-D", "swarm/p"))
 	w.start(nil, task("a", 1, "/a"))
 	expect(1)
+}
+
+func TestATaskThatComesBackIsNotPutBehindANewOne(t *testing.T) {
+	w := newWorld(t)
+	w.start(nil, task("a", 1, "/a"), task("b", 1, "/b"), task("c", 1, "/c"), task("d", 1, "/d"), task("e", 1, "/e"))
+	first, second := w.team.Members[1], w.team.Members[2]
+	for _, m := range []*handoff.Member{first, second, first, second} {
+		w.work(m)
+	}
+	// The daemon sees that the second has finished before it sees its mail.
+	outbox := second.Mailbox.Path(handoff.Outbox)
+	w.check(errors.Join(os.Rename(outbox, outbox+".unseen"), os.Mkdir(outbox, 0o700)))
+	c := w.conductor
+	c.office.Rescan()
+	w.check(c.office.Step())
+	_, err := c.Step()
+	w.check(errors.Join(err, os.RemoveAll(outbox), os.Rename(outbox+".unseen", outbox)))
+	w.carry()
+	if r := w.run(); r.State("a") != plan.Landed || r.State("b") != plan.Running || r.State("d") != plan.Running || r.State("e") != plan.Waiting {
+		t.Errorf("a is %s, b %s, d %s and e %s", r.State("a"), r.State("b"), r.State("d"), r.State("e"))
+	}
 }
