@@ -120,7 +120,7 @@ func (t *trial) work(i int) {
 	t.time("swarm release", worker("swarm", "release"))
 	t.run(worker("sh", "-c", `echo "$0" >"$0" && git add "$0" && git commit -qm Work`, t.name()+"-"+id+".txt"))
 	t.run(t.line("swarm pause"))
-	t.cost("the daemon's CPU for a landing, with its memory", func() {
+	t.cost("the daemon's CPU for a landing and what it remembers", func() {
 		t.time("swarm done", worker("swarm", "done"))
 		t.await(id, plan.Landed)
 	})

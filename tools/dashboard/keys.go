@@ -85,7 +85,8 @@ func (m *model) withRole(act func(role string) tea.Cmd) tea.Cmd {
 func (m *model) withHeld(act func(task string) tea.Cmd) tea.Cmd {
 	held := slices.DeleteFunc(slices.Clone(m.swarm.Tasks), func(t status.Task) bool { return t.Stage != status.Held })
 	for _, p := range m.swarm.plans {
-		if slices.ContainsFunc(m.swarm.Attention, func(a ledger.Attention) bool { return a.Task == p.Name }) {
+		over := p.Stage == plan.Finished && p.Remark == "" // it is on the attention list to be merged
+		if !over && slices.ContainsFunc(m.swarm.Attention, func(a ledger.Attention) bool { return a.Task == p.Name }) {
 			held = append(held, status.Task{Name: p.Name})
 		}
 	}

@@ -102,3 +102,13 @@ func TestAlong(t *testing.T) {
 		}
 	}
 }
+
+func TestAFinishedPlanDoesNotHideOneThatAwaitsApproval(t *testing.T) {
+	s := crowded(0, 1, 0)
+	s.plans = []plan.View{{Name: "old", Stage: plan.Finished}, {Name: "new", Stage: plan.Unapproved}}
+	s.Attention = []ledger.Attention{{Key: "1", Task: "old"}, {Key: "2", Task: "new"}}
+	m := newModel(s, Options{Now: time.Now}, func(string) {})
+	if m.press("x"); m.dialog == nil || m.dialog.question != "Reject new because:" {
+		t.Errorf("x opens %+v", m.dialog)
+	}
+}

@@ -17,8 +17,8 @@ import (
 	"swarmforge/tools/memory/learn"
 )
 
-// MaxOutcomes is the number of the latest outcomes that advice and figures rest on.
-const MaxOutcomes = 5000
+// maxOutcomes is the number of the latest outcomes that advice and figures rest on.
+const maxOutcomes = 5000
 
 // The history is stored as gob, since JSON would take most of the time of each
 // command and each task's end. The JSON of earlier versions is read where there is none yet.
@@ -88,7 +88,7 @@ func (h *history) follow(p project.Project, take func(course.Yield)) (err error)
 
 func (h *history) add(outcomes []learn.Outcome) {
 	h.Outcomes = append(h.Outcomes, outcomes...)
-	h.Outcomes = h.Outcomes[max(len(h.Outcomes)-MaxOutcomes, 0):]
+	h.Outcomes = h.Outcomes[max(len(h.Outcomes)-maxOutcomes, 0):]
 }
 
 // presentHistory returns the history up to the journal's end. It writes nothing.

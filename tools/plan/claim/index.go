@@ -2,7 +2,6 @@ package claim
 
 import (
 	"path"
-	"slices"
 )
 
 // Index narrows down which of many claims may overlap one. The zero value is empty.
@@ -30,27 +29,31 @@ const (
 
 // Add gives a claim the next number, from 0. It returns, highest first, the numbers
 // of earlier ones, among which are all that it overlaps.
-func (x *Index) Add(c Claim) []int {
+func (x *Index) Add(c Claim) (earlier []int) {
 	if x.byKey == nil {
 		x.byKey = map[key][]int{}
 	}
-	var found []int
-	sought := map[key]bool{}
+	found, sought := make([]bool, x.len+1), map[key]bool{}
 	for i := range c {
 		c[i].keys(func(own, other key) {
 			if list := x.byKey[own]; len(list) == 0 || list[len(list)-1] != x.len {
 				x.byKey[own] = append(list, x.len)
 			}
 			if list := x.byKey[other]; len(list) > 0 && list[0] != x.len && !sought[other] {
-				found, sought[other] = append(found, list...), true
+				sought[other] = true
+				for _, n := range list {
+					found[n] = true
+				}
 			}
 		})
 	}
-	slices.Sort(found)
-	found = slices.DeleteFunc(slices.Compact(found), func(n int) bool { return n == x.len })
-	slices.Reverse(found)
+	for n := x.len - 1; n >= 0; n-- {
+		if found[n] {
+			earlier = append(earlier, n)
+		}
+	}
 	x.len++
-	return found
+	return earlier
 }
 
 // keys visits pairs: a key of r's, and the key of the rules that it may overlap for that.
