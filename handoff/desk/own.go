@@ -51,11 +51,12 @@ func (d *Desk) own(tip string, w handoff.Work) ([]git.Commit, error) {
 }
 
 // withSideBranches adds, after each merge in a line of commits, those with the
-// role's byline that it brought in. The rest of a merged branch may be anyone's.
+// role's byline that it brought in. The rest of a merged branch may be anyone's,
+// and what the person merges in the main checkout is the work of earlier tasks.
 func (d *Desk) withSideBranches(line []git.Commit, others []string) ([]git.Commit, error) {
 	var all []git.Commit
 	for _, c := range line {
-		if all = append(all, c); !c.IsMerge() || slices.Contains(others, c.Parents[1]) {
+		if all = append(all, c); !c.IsMerge() || slices.Contains(others, c.Parents[1]) || d.inMainCheckout() && !d.signed(c) {
 			continue
 		}
 		signed := []string{atMost(maxOwn + 1), "--topo-order", "--fixed-strings", "--grep", Byline(d.Me.Name)}
