@@ -16,6 +16,14 @@ var volatile = sync.OnceValue(func() *regexp.Regexp {
 		`\d+:\d\d:\d\d|\d{4}[-/]\d\d[-/]\d\d|\b0x[0-9a-f]+|\b[0-9a-f]{7,}\b|\d{4,}|goroutine \d+|\(cached\)|:\d+`)
 })
 
+// passes matches what test runners say of the tests that do not fail, which
+// differs as soon as anyone adds one: whole lines, and then counts and padding.
+var passes = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^[ \t]*(ok|\?|PASS|=== (RUN|PAUSE|CONT|NAME)|--- (PASS|SKIP):|# Subtest:|[✓✔√]|Compiling|duration_ms:|---$|\.\.\.$)( .*|\t.*)?$|` +
+		`^.*(\.\.\. ok|coverage: .* of statements|(PASSED|SKIPPED).*%\])$|^[.sxFE]+$|^\S* ?[.sxFE]+ +\[ *\d+%\]$|^1\.\.\d+$|` +
+		`(, )?\d+ (passed|passing|skipped|total|examples?)\b|(collected|running|Ran) \d+ (item|test)s?|^(not ok|[#ℹ] (tests|suites|pass)) \d+| *\[ *\d+%\]|={3,}`)
+})
+
 // Fingerprint is equal for two reports that fail in the same way. It is empty if
 // nothing failed.
 func (r *Report) Fingerprint() string {
@@ -36,8 +44,10 @@ func (r Result) digest() string {
 	if facts == nil {
 		return ""
 	}
-	if r.output != "" {
-		facts = append(facts, strings.Split(volatile().ReplaceAllString(r.output, ""), "\n")...)
+	for line := range strings.Lines(volatile().ReplaceAllString(passes().ReplaceAllString(r.output, ""), "")) {
+		if line = strings.TrimSpace(line); line != "" {
+			facts = append(facts, line)
+		}
 	}
 	slices.Sort(facts)
 	return fmt.Sprintf("%.6x", sha256.Sum256([]byte(strings.Join(facts, "\n"))))

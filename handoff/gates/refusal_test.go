@@ -51,6 +51,24 @@ func TestRefusalStaysShort(t *testing.T) {
 	})
 }
 
+func TestAFailureIsTheSameBesideMorePassingTests(t *testing.T) {
+	digest := func(output string) string { return Result{Findings: []Finding{{}}, output: output}.digest() }
+	for before, after := range map[string]string{
+		"--- FAIL: TestZed\nFAIL\tm/a\n":                          "--- FAIL: TestZed\nFAIL\tm/a\n=== RUN   TestB\n--- PASS: TestB (0.00s)\nPASS\nok  \tm/b\t0.1s\n?   \tm/c\t[no test files]\n",
+		"running 1 test\ntest Zed ... FAILED\n0 passed; 1 failed": "running 2 tests\ntest a ... ok\ntest Zed ... FAILED\n1 passed; 1 failed",
+		"not ok 1 - Zed\n1..1\n# tests 1\n# pass 0":               "# Subtest: a\nok 1 - a\n  ---\n  duration_ms: 2.2\n  ...\nnot ok 2 - Zed\n1..2\n# tests 2\n# pass 1",
+		"E\nERROR: Zed\nRan 1 test in 0.1s":                       ".E\nERROR: Zed\nRan 2 tests in 0.1s",
+		"z.py F [100%]\nFAILED z.py::Zed\n==== 1 failed ====":     "a.py .. [ 66%]\nz.py F [100%]\nFAILED z.py::Zed\n=== 1 failed, 2 passed ===",
+	} {
+		if digest(before) != digest(after) {
+			t.Errorf("%q is another failure than %q", after, before)
+		}
+		if other := strings.ReplaceAll(after, "Zed", "Why"); digest(before) == digest(other) {
+			t.Errorf("%q is the same failure as %q", other, before)
+		}
+	}
+}
+
 func TestFingerprint(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, quick+"test = 'cat output; false'", nil)
