@@ -9,7 +9,6 @@ import (
 	"swarmforge/handoff"
 	"swarmforge/handoff/desk"
 	"swarmforge/handoff/gates"
-	"swarmforge/handoff/gates/scan"
 	"swarmforge/handoff/ledger"
 	"swarmforge/handoff/post"
 	"swarmforge/internal/journal"
@@ -68,14 +67,15 @@ func (k keeper) override(_ string, o Override) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	reason := scan.MaskerOf(o.Reason).Replace(o.Reason)
+	reason := k.Censor.MaskerOf(o.Reason).Replace(o.Reason)
 	for _, waiver := range waivers {
 		k.Book.Add(journal.Event{Type: journal.Overridden, From: handoff.Person, Task: o.Task, Kind: waiver, Text: reason})
 	}
 	names := strings.Join(o.Gates, ", ")
 	said := fmt.Sprintf("%s passes %s with the faults that it was refused for, and no others.", o.Task, names)
 	for _, m := range refused {
-		if err := k.release(m, fmt.Sprintf("The person lets %s through %s. Run %s, unless you have since.", o.Task, names, readTally(m).again())); err != nil {
+		t := readTally(m)
+		if err := k.release(m, t.afresh(), fmt.Sprintf("The person lets %s through %s. Run %s, unless you have since.", o.Task, names, t.again())); err != nil {
 			return "", err
 		}
 		said += " " + m.Name + " is told to hand it on."
@@ -112,7 +112,7 @@ func (k keeper) retry(a ledger.Attention) string {
 	if !t.Stopped {
 		return ""
 	}
-	if err := k.release(m, fmt.Sprintf("The person gives %s fresh attempts. Repair what fails %s, commit, then run %s.", a.Task, strings.Join(t.Failed, ", "), t.again())); err != nil {
+	if err := k.release(m, t.afresh(), fmt.Sprintf("The person gives %s fresh attempts. Repair what fails %s, commit, then run %s.", a.Task, strings.Join(t.Failed, ", "), t.again())); err != nil {
 		return fmt.Sprintf("%s stays stopped: %v", a.Task, err)
 	}
 	return fmt.Sprintf("%s has fresh attempts at %s.", m.Name, a.Task)
@@ -125,23 +125,23 @@ func (k keeper) cancel(task string, next func() (string, error)) (string, error)
 	if k.Book.Tasks[task] != nil || len(refused) == 0 {
 		said, err := next()
 		for _, m := range refused {
-			err = errors.Join(err, k.release(m, ""))
+			err = errors.Join(err, k.release(m, tally{}, ""))
 		}
 		return said, err
 	}
 	k.Book.Add(journal.Event{Type: journal.Cancelled, Task: task})
 	m := refused[0]
 	said := fmt.Sprintf("Cancelled %s. It was never handed on; %s is told to revert its commits.", task, m.Name)
-	return said, k.release(m, task+" is cancelled. Revert your commits for it, and hand nothing on.")
+	return said, k.release(m, tally{}, task+" is cancelled. Revert your commits for it, and hand nothing on.")
 }
 
-// release gives a member fresh attempts, and wakes it with words, if any.
-func (k keeper) release(m *handoff.Member, words string) error {
+// release leaves a member with the tally t, and wakes it with words, if any.
+func (k keeper) release(m *handoff.Member, t tally, words string) error {
 	if err := desk.Lift(m.Mailbox); err != nil {
 		return err
 	}
 	k.Book.Clear(post.StuckKey(m.Name))
-	switch err := dropTally(m); {
+	switch err := t.save(m); {
 	case err != nil || words == "":
 		return err
 	case k.Inbox(m.Name).Holding != nil:

@@ -11,6 +11,7 @@ import (
 	"swarmforge/handoff"
 	"swarmforge/handoff/desk"
 	"swarmforge/handoff/gates"
+	"swarmforge/handoff/gates/scan"
 	"swarmforge/internal/text"
 )
 
@@ -50,7 +51,8 @@ func (c Checkpoint) review(in desk.Inspection, back bool) (*Review, []gates.Find
 	if err != nil {
 		return nil, nil, err
 	}
-	r := &Review{Verdict: Accepted, Findings: k.parse(in.Mail[0].Remark())}
+	words := in.Mail[0].Remark() // kept as evidence, also where the gates let a secret pass
+	r := &Review{Verdict: Accepted, Findings: k.parse(new(scan.Censor).MaskerOf(words).Replace(words))}
 	if back {
 		r.Verdict = Returned
 	}

@@ -38,6 +38,9 @@ func (t tally) after(tasks []string, report *gates.Report, command string) tally
 	return next
 }
 
+// afresh returns a tally of no attempts, whose last faults can still be overridden.
+func (t tally) afresh() tally { return tally{Tasks: t.Tasks, Command: t.Command, Waivers: t.Waivers} }
+
 func (t tally) concerns(task string) bool { return slices.Contains(t.Tasks, task) }
 
 func tallyPath(m *handoff.Member) string { return m.Mailbox.Path(handoff.Desks, m.Name+".attempts") }

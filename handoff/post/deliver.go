@@ -39,7 +39,7 @@ func (o *Office) deliverSome() error {
 		return nil
 	}
 	slices.SortFunc(letters, func(a, b letter) int { return cmp.Compare(a.Name(), b.Name()) })
-	quote(letters)
+	o.quote(letters)
 	inboxes := map[*box]bool{}
 	moves := map[letter]handoff.Folder{}
 	for _, l := range letters {

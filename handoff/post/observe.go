@@ -67,7 +67,7 @@ func (o *Office) adopt(b *box, open map[string]string) {
 			letters = append(letters, letter{Item: it})
 		}
 	}
-	quote(letters)
+	o.quote(letters)
 	for _, l := range letters {
 		if i := slices.IndexFunc(b.members, func(m *handoff.Member) bool { return m.Mailbox.Owns(l.Message) }); i >= 0 {
 			o.record(b.members[i], l.Name(), l)

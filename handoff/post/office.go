@@ -10,6 +10,7 @@ import (
 
 	"swarmforge/handoff"
 	"swarmforge/handoff/desk"
+	"swarmforge/handoff/gates/scan"
 	"swarmforge/handoff/ledger"
 	"swarmforge/internal/durable"
 	"swarmforge/internal/journal"
@@ -26,6 +27,8 @@ type Office struct {
 	Retriers []func(ledger.Attention) string
 	// Deciders get each verdict first. One that it concerns says what it did.
 	Deciders []func(v Verdict, approved bool) (string, error)
+	// Censor keeps secrets out of the journal.
+	Censor scan.Censor
 
 	boxes    []*box
 	byRole   map[string]*box

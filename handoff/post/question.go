@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"swarmforge/handoff"
-	"swarmforge/handoff/gates/scan"
 	"swarmforge/handoff/ledger"
 	"swarmforge/internal/journal"
 	"swarmforge/internal/refusal"
@@ -29,7 +28,7 @@ func (o *Office) handleQuestions() {
 func QuestionKey(id string) string { return "question/" + id }
 
 func (o *Office) ask(role string, q ledger.Question) (string, error) {
-	mask := scan.MaskerOf(q.Text, q.Default)
+	mask := o.Censor.MaskerOf(q.Text, q.Default)
 	q.Text, q.Default = mask.Replace(q.Text), mask.Replace(q.Default)
 	if slices.ContainsFunc(o.Book.Questions, func(open ledger.Question) bool { return open.Role == role && open.Text == q.Text }) {
 		return "", nil
@@ -76,7 +75,7 @@ func (o *Office) answerQuestion(_ string, words []string) (string, error) {
 	if err := o.Send(note.Set(handoff.Task, task)); err != nil {
 		return "", err
 	}
-	o.Book.Add(journal.Event{Type: journal.Answered, Role: q.Role, Task: task, ID: q.ID, Text: scan.MaskerOf(answer).Replace(answer)})
+	o.Book.Add(journal.Event{Type: journal.Answered, Role: q.Role, Task: task, ID: q.ID, Text: o.Censor.MaskerOf(answer).Replace(answer)})
 	o.Book.Clear(QuestionKey(q.ID))
 	return "Answered " + q.Role + ".", nil
 }

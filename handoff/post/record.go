@@ -3,7 +3,6 @@ package post
 import (
 	"swarmforge/handoff"
 	"swarmforge/handoff/desk"
-	"swarmforge/handoff/gates/scan"
 	"swarmforge/handoff/ledger"
 	"swarmforge/internal/journal"
 	"swarmforge/internal/text"
@@ -42,12 +41,12 @@ const (
 
 // quote sets what the journal is to keep of each letter's words. Views, reports
 // and notifications all draw on the journal, so secrets stop here.
-func quote(letters []letter) {
+func (o *Office) quote(letters []letter) {
 	said := make([]string, len(letters))
 	for i, l := range letters {
 		said[i] = text.Cut(l.Remark(), maxSearched)
 	}
-	mask := scan.MaskerOf(said...)
+	mask := o.Censor.MaskerOf(said...)
 	for i := range letters {
 		letters[i].quote = text.Cut(mask.Replace(said[i]), maxQuote)
 	}

@@ -74,6 +74,7 @@ func (a *app) assemble(team *handoff.Team, poke func()) (*engine, error) {
 		return nil, err
 	}
 	e := &engine{app: a, office: post.Open(team, book, a.now), poke: func() {}}
+	e.office.Censor.Failed = func(err error) { log.Printf("%v; every word like a key is masked in the journal", err) }
 	if poke != nil {
 		e.poke = poke
 		err = e.supervise()

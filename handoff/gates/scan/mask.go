@@ -1,12 +1,15 @@
 package scan
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
 	"time"
 	"unicode"
+
+	"swarmforge/internal/run"
 )
 
 const (
@@ -16,6 +19,8 @@ const (
 	minCredential = 10
 	// wordsTimeout bounds the search of a few notes.
 	wordsTimeout = 10 * time.Second
+	// rest is how long a Censor does without a scanner that has hung.
+	rest = 5 * time.Minute
 )
 
 // Masker returns what replaces secrets: the given values, and those of the
@@ -68,20 +73,37 @@ func InWords(texts ...string) ([]Secret, error) {
 	return resp.Secrets, nil
 }
 
+// A Censor finds the secrets in what people and agents write to each other.
+type Censor struct {
+	// Failed, if set, is told why a search failed.
+	Failed func(error)
+
+	hung time.Time
+}
+
 // MaskerOf returns the Masker for the secrets in texts. Plain prose costs no
 // search. If the search fails, every word that could be a key is masked.
-func MaskerOf(texts ...string) *strings.Replacer {
+func (c *Censor) MaskerOf(texts ...string) *strings.Replacer {
 	var suspects, values []string
 	for _, text := range texts {
 		if words := keyLike(text); len(words) > 0 {
 			suspects, values = append(suspects, text), append(values, words...)
 		}
 	}
-	if secrets, err := InWords(suspects...); err == nil {
+	if time.Since(c.hung) < rest { // or each text would hold up all other mail
+		return Masker(values)
+	}
+	secrets, err := InWords(suspects...)
+	if errors.Is(err, run.ErrTimeout) {
+		c.hung = time.Now()
+	}
+	if err == nil {
 		values = nil
-		for _, s := range secrets {
-			values = append(values, s.Value)
-		}
+	} else if c.Failed != nil {
+		c.Failed(err)
+	}
+	for _, s := range secrets {
+		values = append(values, s.Value)
 	}
 	return Masker(values)
 }
@@ -92,7 +114,9 @@ func keyLike(text string) []string {
 		return c > unicode.MaxASCII || !unicode.IsLetter(c) && !unicode.IsDigit(c) && !strings.ContainsRune("_-+/=.", c)
 	})
 	return slices.DeleteFunc(words, func(w string) bool {
-		return (len(w) < minCredential || !strings.ContainsFunc(w, unicode.IsDigit)) &&
-			(len(w) < 2*minCredential || !strings.ContainsFunc(w, unicode.IsUpper))
+		w = strings.TrimRight(w, ".")
+		return len(w) == minCredential && strings.Trim(w, "0123456789abcdef") == "" || // a commit, as swarm spells it
+			(len(w) < minCredential || !strings.ContainsFunc(w, unicode.IsDigit)) &&
+				(len(w) < 2*minCredential || !strings.ContainsFunc(w, unicode.IsUpper))
 	})
 }
