@@ -4,8 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"swarmforge/handoff"
 	"swarmforge/internal/git"
@@ -34,17 +37,24 @@ func surveyWorktrees(p project.Project) ([]*worktree, error) {
 	}
 	names, err := main.worktreeNames()
 	var all []*worktree
+	var examining errgroup.Group
+	examining.SetLimit(runtime.NumCPU() + 1)
 	for _, name := range names {
 		w := &worktree{Repo: git.Repo{Dir: p.Worktree(name)}, name: name, main: main}
 		if !exists(filepath.Join(w.Dir, ".git")) || !main.owns(w.Dir) {
 			continue
 		}
-		if err := errors.Join(w.readFiles(), w.readCommits(), w.readMail(), w.readRepositories()); err != nil {
-			return nil, fmt.Errorf("examine %s: %w", w.shortDir(), err)
-		}
 		all = append(all, w)
+		examining.Go(w.examine)
 	}
-	return all, err
+	return all, errors.Join(err, examining.Wait())
+}
+
+func (w *worktree) examine() error {
+	if err := errors.Join(w.readFiles(), w.readCommits(), w.readMail(), w.readRepositories()); err != nil {
+		return fmt.Errorf("examine %s: %w", w.shortDir(), err)
+	}
+	return nil
 }
 
 func (w *worktree) shortDir() string { return filepath.Join(project.WorktreesName, w.name) }

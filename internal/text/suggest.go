@@ -30,19 +30,25 @@ func Suggest(word string, known []string) string {
 	return "; known: " + List(known, 12)
 }
 
+// distance counts the insertions, deletions, changes and swaps of neighbours
+// that make b of a.
 func distance(a, b []rune) int {
-	row := make([]int, len(b)+1)
+	older, old, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
 	for j := range row {
 		row[j] = j
 	}
 	for i := range a {
-		diagonal := row[0]
+		older, old, row = old, row, older
 		row[0] = i + 1
 		for j := range b {
+			changed := old[j]
 			if a[i] != b[j] {
-				diagonal++
+				changed++
 			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
+			row[j+1] = min(changed, row[j]+1, old[j+1]+1)
+			if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
+				row[j+1] = min(row[j+1], older[j-1]+1)
+			}
 		}
 	}
 	return row[len(b)]
