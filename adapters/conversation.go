@@ -38,19 +38,8 @@ func (a *Adapter) Loaded(s Screen) bool {
 }
 
 // PicksID reports whether the caller chooses a new conversation's id, a UUID.
-// Otherwise the CLI does, and ConversationID finds it.
+// Otherwise the CLI does, and shows it in the variable Conversation.Env.
 func (a *Adapter) PicksID() bool { return len(a.Conversation.New) > 0 }
-
-// ConversationID returns the id as the agent's shell commands see it, or "".
-func (a *Adapter) ConversationID(getenv func(string) string) string {
-	if a.Conversation.Env == "" {
-		return ""
-	}
-	if id := getenv(a.Conversation.Env); IsID(id) {
-		return id
-	}
-	return ""
-}
 
 // IsID reports whether id is safe as an argument and in a file name.
 func IsID(id string) bool {

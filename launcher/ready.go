@@ -83,22 +83,37 @@ func (l *launch) shareEnvironment() error {
 	return err
 }
 
+// failure is how an agent last crashed as it started, and how often it has.
+type failure struct {
+	how   string
+	times int
+}
+
+// final reports whether another start would tell no more. tmux can lose the
+// words of a program that exits at once.
+func (f failure) final() bool {
+	const tries = 3
+	return f.times >= tries || f.times > 0 && !strings.HasSuffix(f.how, supervise.NoOutput)
+}
+
 // awaitAgents follows the journal until each agent has been seen to run or to fail.
 func (l *launch) awaitAgents(team *handoff.Team, book *ledger.Ledger) error {
-	failures := map[string]string{}
+	failures := map[string]failure{}
 	delay, _ := StartDelay() // checked already
 	for begun, heard := time.Now(), time.Now(); ; time.Sleep(time.Millisecond + time.Since(begun)/50) {
 		err := book.Follow(l.project, func(e journal.Event) {
 			heard = time.Now()
-			if e.Type == journal.State && e.Kind == supervise.Crashed && failures[e.Role] == "" {
-				failures[e.Role] = e.Text
+			if f := failures[e.Role]; e.Type == journal.State && e.Kind == supervise.Crashed && !f.final() {
+				failures[e.Role] = failure{e.Text, f.times + 1}
 			}
 		})
 		if err != nil {
 			return err
 		}
 		i := slices.IndexFunc(team.Members, func(m *handoff.Member) bool {
-			return book.Role(m.Name).Detail == supervise.Launching && failures[m.Name] == ""
+			r, f := book.Role(m.Name), failures[m.Name]
+			retried := f.times > 0 && r.State == supervise.Crashed && !supervise.Down(r)
+			return !f.final() && (r.Detail == supervise.Launching || retried)
 		})
 		if i < 0 {
 			break
@@ -109,7 +124,7 @@ func (l *launch) awaitAgents(team *handoff.Team, book *ledger.Ledger) error {
 	}
 	var problems []error
 	for _, m := range team.Members {
-		if how := failures[m.Name]; how != "" {
+		if how := failures[m.Name].how; how != "" {
 			problems = append(problems, fmt.Errorf("%s:%d: %s (%s) did not start: %s", l.config.ConfFile, m.Line, m.Name, m.Agent, how))
 		}
 	}

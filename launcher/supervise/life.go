@@ -179,7 +179,11 @@ func (w *watcher) mourn() (bool, error) {
 	if err != nil {
 		return false, w.lost(err)
 	}
-	w.crashed(fmt.Sprintf("exit status %d; last output: %s", w.pane.Status, text.Cut(text.Line(output), 600)))
+	said := NoOutput
+	if output != "" {
+		said = "last output: " + text.Cut(text.Line(output), 600)
+	}
+	w.crashed(fmt.Sprintf("exit status %d; %s", w.pane.Status, said))
 	return true, nil
 }
 

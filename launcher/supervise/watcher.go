@@ -26,6 +26,8 @@ const (
 	Launching = "launching"
 	// Lazy is the detail of a stopped agent that has never been needed.
 	Lazy = "starts with its first mail"
+	// NoOutput ends the detail of a crashed agent whose pane is blank.
+	NoOutput = "no output"
 )
 
 // watcher supervises one agent.
