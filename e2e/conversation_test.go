@@ -42,7 +42,10 @@ func TestFirstRoleIsRenewedBetweenTasks(t *testing.T) {
 		"left alone": {"", func(stage) {}, 2},
 		"not fresh":  {"role.lead.fresh = false", func(stage) {}, 1},
 		"typed in":   {"", func(s stage) { s.talkTo("lead") }, 1},
-		"new daemon": {"", stage.killDaemon, 2},
+		"new daemon": {"", func(s stage) {
+			s.check(settle(s.Bed)) // one that dies at the landing itself keeps the conversation
+			s.killDaemon()
+		}, 2},
 		"typed in, then closed": {"", func(s stage) {
 			s.talkTo("lead")
 			s.until("the key on record", func() bool {

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"log"
 	"runtime/debug"
-	"strconv"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -12,6 +11,7 @@ import (
 	"swarmforge/handoff"
 	"swarmforge/handoff/ledger"
 	"swarmforge/handoff/post"
+	"swarmforge/launcher"
 	"swarmforge/launcher/agent"
 	"swarmforge/launcher/daemon"
 	"swarmforge/launcher/supervise"
@@ -102,9 +102,9 @@ func (e *engine) supervise() error {
 	if err != nil {
 		return err
 	}
-	gap, _ := strconv.Atoi(e.getenv("SWARMFORGE_AGENT_START_DELAY_MS")) // unset is none
+	gap, _ := launcher.StartDelay() // swarm has refused a bad one
 	e.supervisor, err = supervise.New(e.office, roster, supervise.Options{
-		Log: daemon.LogPath(p), Poke: e.poke, StartGap: time.Duration(gap) * time.Millisecond,
+		Log: daemon.LogPath(p), Poke: e.poke, StartGap: gap,
 	})
 	if err == nil {
 		e.closers = append(e.closers, e.supervisor.Close)
