@@ -85,17 +85,7 @@ func readSettings(root, confPath string) (string, error) {
 	if !exists(path) {
 		return "", nil
 	}
-	return readText(path, MaxSettingsSize)
-}
-
-// readText reads a file whose words become commands and rules, and so must not
-// have lost a character to another encoding.
-func readText(path string, limit int) (string, error) {
-	content, err := text.ReadFile(path, limit)
-	if i := strings.IndexAny(content, "\x00\ufffd"); i >= 0 {
-		return "", fmt.Errorf("%s:%d: this is not text in UTF-8; save the file as UTF-8", path, 1+strings.Count(content[:i], "\n"))
-	}
-	return content, err
+	return text.ReadFile(path, MaxSettingsSize)
 }
 
 // promptFiles maps the lower-case name of each prompt in one of the project's

@@ -21,7 +21,7 @@ func Load(root string, getenv func(string) (string, bool)) (*Config, error) {
 	if p.confFile, err = filepath.Rel(root, confPath); err != nil {
 		return nil, err
 	}
-	if p.conf, err = readText(confPath, MaxConfSize); err != nil {
+	if p.conf, err = text.ReadFile(confPath, MaxConfSize); err != nil {
 		return nil, err
 	}
 	if p.settings, err = readSettings(root, confPath); err != nil {

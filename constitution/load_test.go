@@ -203,12 +203,24 @@ func TestDescribe(t *testing.T) {
 
 func TestFilesThatWouldBeMisreadAreRefused(t *testing.T) {
 	for want, content := range map[string]files{
-		"swarmforge.toml:2: this is not text in UTF-8": {ConfName: trio, SettingsName: "[gates]\ntest = 'caf\xe9'"},
-		"swarmforge.conf:1: this is not text in UTF-8": {ConfName: "w\x00i\x00"},
+		"swarmforge.toml:2: a character here was lost": {ConfName: trio, SettingsName: "[gates]\ntest = 'caf\xe9'"},
+		"swarmforge.conf:1: a character here was lost": {ConfName: "w\x00i\x00"},
+		"swarmforge.conf:2: a character here was lost": {ConfName: "# \xe9\nwindow a pi master '#\xe9'"},
 		"swarmforge.conf:1: “big has a curly quote":    {ConfName: "window a pi master '“fine”' “big model”"},
 	} {
 		if _, err := Load(write(t, content), testEnv); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
+	}
+}
+
+func TestACommentMayBeInAnyEncoding(t *testing.T) {
+	root := write(t, files{ConfName: "# caf\xe9\nwindow a pi master -x # \x93\xe9\n", SettingsName: "# \x97\ngates.test = 'make' # caf\xe9\n"})
+	c, err := Load(root, testEnv)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if c.Roles[0].RawArgs != "-x" || c.Gates.Test != "make" {
+		t.Errorf("got the arguments %q and the test %q", c.Roles[0].RawArgs, c.Gates.Test)
 	}
 }

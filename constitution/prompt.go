@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"swarmforge/internal/text"
 )
 
 // Prompt returns a role's standing prompt: the constitution, its articles in the
@@ -85,7 +87,11 @@ func promptParts(root string, c *Config, r Role) ([]part, error) {
 
 func (p part) render(s situation) (string, error) {
 	if p.path != "" {
-		return readText(p.path, MaxPromptSize)
+		prompt, err := text.ReadFile(p.path, MaxPromptSize)
+		if i := text.Garbled(prompt); i >= 0 {
+			return "", fmt.Errorf("%s:%d: %w", p.path, 1+strings.Count(prompt[:i], "\n"), text.ErrGarbled)
+		}
+		return prompt, err
 	}
 	var b strings.Builder
 	err := builtinTemplate(p.builtin).Execute(&b, s)

@@ -144,7 +144,7 @@ func TestUnusablePrompts(t *testing.T) {
 	for want, content := range map[string]files{
 		"larger than the limit": {"swarmforge/roles/specifier.prompt": half + half + "x"},
 		"over the limit":        {"swarmforge/roles/specifier.prompt": half, "swarmforge/constitution.prompt": half},
-		"is not text":           {"swarmforge/roles/specifier.prompt": "a\x00b\x00"},
+		"to another encoding":   {"swarmforge/roles/specifier.prompt": "a\x00b\x00"},
 	} {
 		content[ConfName] = trio
 		root, c := load(t, content)

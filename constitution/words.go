@@ -7,6 +7,8 @@ import (
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
+
+	"swarmforge/internal/text"
 )
 
 // word is one field of a line of the conf.
@@ -32,6 +34,9 @@ func splitLine(line string, getenv func(string) (string, bool)) ([]word, error) 
 			return words, fmt.Errorf("%w; close each quote, and put quotes around arguments that hold ; | & < > ( or )", err)
 		}
 		raw := line[min(int(w.Pos().Offset()), len(line)):min(int(w.End().Offset()), len(line))]
+		if text.Garbled(raw) >= 0 {
+			return words, text.ErrGarbled
+		}
 		if strings.ContainsAny(unquoted(w), "“”„‘") { // a shell would split between them
 			return words, fmt.Errorf(`%s has a curly quote; use straight ones, " or '`, raw)
 		}
@@ -55,13 +60,13 @@ func splitLine(line string, getenv func(string) (string, bool)) ([]word, error) 
 }
 
 // unquoted returns the parts of a word that are plain text outside quotes.
-func unquoted(w *syntax.Word) (text string) {
+func unquoted(w *syntax.Word) (plain string) {
 	for _, part := range w.Parts {
 		if lit, ok := part.(*syntax.Lit); ok {
-			text += lit.Value
+			plain += lit.Value
 		}
 	}
-	return text
+	return plain
 }
 
 func onlyVariables(w *syntax.Word) bool {

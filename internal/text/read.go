@@ -3,6 +3,7 @@
 package text
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -35,3 +36,10 @@ func Read(r io.Reader, name string, limit int) (string, error) {
 	data, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
 	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), err
 }
+
+// ErrGarbled is the complaint about text in which Garbled finds something.
+var ErrGarbled = errors.New("a character here was lost to another encoding; save the file as UTF-8, with no \ufffd in it")
+
+// Garbled returns the index of the first character that Read could not make out,
+// or -1. Words that become commands and rules must have none.
+func Garbled(s string) int { return strings.IndexAny(s, "\x00\ufffd") }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/BurntSushi/toml"
@@ -38,6 +39,9 @@ type File struct {
 
 // Parse checks the syntax of src, which errors call name.
 func Parse(name, src string) (*File, error) {
+	if line := garbled(src); line > 0 {
+		return nil, &Error{name, line, text.ErrGarbled.Error()}
+	}
 	if line := tooDeep(src); line > 0 {
 		return nil, &Error{name, line, fmt.Sprintf("keys or brackets are nested more than %d deep; flatten them", maxDepth)}
 	}
@@ -50,6 +54,18 @@ func Parse(name, src string) (*File, error) {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return f, nil
+}
+
+// garbled returns the first line that has lost a character outside a comment, or 0.
+func garbled(src string) int {
+	line := 1
+	for token := range tokens(src) {
+		if i := text.Garbled(token); i >= 0 && token[0] != '#' {
+			return line + strings.Count(token[:i], "\n")
+		}
+		line += strings.Count(token, "\n")
+	}
+	return 0
 }
 
 // Decode stores the value at key, or else the whole document, in the value that

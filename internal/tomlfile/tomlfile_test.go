@@ -37,6 +37,7 @@ func TestMistakes(t *testing.T) {
 		"[[task]]\nid = 1\n[[task]]\nid = 'b'":  `f:2: task.0.id: found a whole number; write "text" in quotes`,
 		"[[task]]\n[[task]]\nib = 1\n[[task]]":  `f:3: unknown key "task.1.ib"; did you mean "id"?`,
 		"name = 'a'\nName = 'b'":                "f:1: Name and name differ only by case",
+		"# \ufffd\nname = '''\n#\ufffd'''":      "f:3: a character here was lost",
 		"ratio = inf":                           "f:1: ratio: found +Inf; write an ordinary number",
 		"role = 3":                              "f:1: role: found a whole number; write a [table] of keys",
 		"[task]":                                "f:1: task: found a [table] of keys; write [[tables]]",

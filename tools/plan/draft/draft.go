@@ -100,7 +100,7 @@ func quote(v any) string {
 	enc := json.NewEncoder(&b)
 	enc.SetEscapeHTML(false)
 	_ = enc.Encode(v) // strings always encode
-	return strings.ReplaceAll(strings.TrimSpace(b.String()), "\x7f", `\u007f`)
+	return strings.NewReplacer("\x7f", `\u007f`, "\ufffd", `\ufffd`).Replace(strings.TrimSpace(b.String()))
 }
 
 // choose returns the strategy that fits, and the reason.

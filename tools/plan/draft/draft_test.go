@@ -12,7 +12,7 @@ func TestWrite(t *testing.T) {
 	for _, c := range []struct{ goal, avoid, want string }{
 		{"Users can log in", "", "feature"},
 		{"Rename Client in all packages", "", "file"},
-		{"Fix the crash on \"empty\"\ninput\x7f", "", "risk"},
+		{"Fix the crash on \"empty\"\ninput\x7f\ufffd", "", "risk"},
 		{"Investigate why builds are slow", "", "research"},
 		{"Allow fixtures", "", "feature"},
 		{"ログイン", "feature", "file"},
