@@ -94,11 +94,13 @@ func (l *launch) specify(r constitution.Role, path string) error {
 // gitCommands returns what a role needs of git for ordinary work, and to repair
 // what a gate refuses. None of it moves to another branch or reaches a remote.
 func gitCommands(r constitution.Role) []string {
-	commands := []string{"git status", "git diff", "git log", "git show", "git add", "git rm", "git mv", "git apply", "git commit", "git reset --soft"}
-	if r.InRoot() { // where uncommitted changes may be the person's
-		return append(commands, "git restore --staged")
+	commands := []string{"git status", "git diff", "git log", "git show", "git add", "git commit", "git reset --soft"}
+	// Uncommitted changes there may be the person's. A grant covers any further
+	// flags, and those make each of the others discard changes.
+	if r.InRoot() {
+		return append(commands, "git rm --cached")
 	}
-	return append(commands, "git restore", "git checkout --")
+	return append(commands, "git rm", "git mv", "git apply", "git restore", "git checkout --")
 }
 
 func (l *launch) openMailbox(m *handoff.Member) error {
