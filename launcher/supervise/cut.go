@@ -10,6 +10,9 @@ import (
 const (
 	// interruptEvery leaves a CLI the time to act on one interrupt before the next.
 	interruptEvery = 1500 * time.Millisecond
+	// interruptDraftEvery takes its place while the prompt holds a draft, which an
+	// interrupt erases in copilot if the one before has ended the turn meanwhile.
+	interruptDraftEvery = 15 * time.Second
 	// maxInterrupts is how many may go unheeded before the person is told so.
 	maxInterrupts = 5
 )

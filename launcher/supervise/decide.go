@@ -153,7 +153,11 @@ func (s situation) finishWake() decision {
 
 // endTurn interrupts a turn until it ends, or the tries run out.
 func (s situation) endTurn() decision {
-	switch left := interruptEvery - s.now.Sub(s.cut.last); {
+	every := interruptEvery
+	if s.sight.draft != "" {
+		every = interruptDraftEvery
+	}
+	switch left := every - s.now.Sub(s.cut.last); {
 	case left > 0:
 		return decision{again: left}
 	case s.cut.tries >= maxInterrupts:

@@ -46,6 +46,7 @@ func cutAfter(times int, ago time.Duration) fact {
 	}
 }
 
+func hasDraft(s *situation)   { s.sight.draft = "Mine" }
 func hasMail(s *situation)    { mailSince(2 * time.Hour)(s) }
 func holding(s *situation)    { s.inbox.Holding = &ledger.Mail{} }
 func aside(s *situation)      { s.inbox.Aside = true }
@@ -115,6 +116,8 @@ func TestDecide(t *testing.T) {
 
 		"turn to be cut":      {facts{halted, cutAfter(0, hour)}, interrupt, "", ""},
 		"CLI may yet heed it": {facts{halted, cutAfter(1, second)}, nothing, "", ""},
+		"cut beside a draft":  {facts{halted, cutAfter(0, hour), hasDraft}, interrupt, "", ""},
+		"draft is not risked": {facts{halted, cutAfter(1, 5*second), hasDraft}, nothing, "", ""},
 		"interrupts unheeded": {facts{halted, cutAfter(5, minute)}, nothing, "", "could not be interrupted"},
 		"no cut during gates": {facts{halted, cutAfter(0, hour), commandFor(second)}, nothing, "", ""},
 		"no key at a dialog":  {facts{halted, cutAfter(0, hour), shows(adapters.Dialog, 0)}, nothing, "", ""},
