@@ -50,7 +50,15 @@ func (c *Conductor) handleReservations() {
 
 func (c *Conductor) loadReservations() error {
 	stored, err := plan.Reservations(c.team.Project, c.office.Now())
+	var rules []string
 	for _, r := range stored {
+		rules = append(rules, r.Rule)
+	}
+	sites := claim.Survey(c.repo, "HEAD", rules)
+	for _, r := range stored {
+		if r.Sites == nil { // a bare name would keep every folder
+			r.Sites = sites.Of(r.Rule)
+		}
 		c.reserved = append(c.reserved, compile(r))
 	}
 	return err
