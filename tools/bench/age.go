@@ -24,6 +24,9 @@ func age(team *handoff.Team, finished int) error {
 		return err
 	}
 	start := time.Now().Add(-time.Duration(finished) * time.Second)
+	if err := os.Truncate(ledger.JournalPath(team.Project), 0); err != nil { // its events are of today
+		return err
+	}
 	book, err := ledger.Open(team.Project, time.Now)
 	if err != nil {
 		return err
@@ -61,9 +64,9 @@ func age(team *handoff.Team, finished int) error {
 // queueMany has the daemon deliver handoffs that nobody takes.
 func queueMany(b *bench, team *handoff.Team) error {
 	head, err := git.Repo{Dir: b.Project}.Head()
-	box := team.First().Mailbox
+	box := team.Members[1].Mailbox // the first role's would be held
 	for i := 0; i < manyPending && err == nil; i++ {
-		_, err = box.Send(handoff.NewHandoff(box.Role, []string{team.Members[1+i%(manyRoles-1)].Name}, fmt.Sprint("p", i), head), time.Now())
+		_, err = box.Send(handoff.NewHandoff(box.Role, []string{team.Members[2+i%(manyRoles-2)].Name}, fmt.Sprint("p", i), head), time.Now())
 	}
 	return errors.Join(err, testbed.Await(func() error {
 		if names, _ := box.Names(handoff.Outbox); len(names) > 0 {

@@ -39,6 +39,7 @@ var tour = []stop{
 	{role: "r1", line: "swarm done", untimed: true},
 	{line: "swarm approve TASK"},
 	{role: "r2", line: "swarm next"},
+	{role: "r2", line: "git status --porcelain"}, // a floor for the commands of a hop
 	{role: "r2", line: "swarm send r4 Hello"},
 	{role: "r4", line: "ready_for_next.sh"},
 	{role: "r4", line: "done_with_current.sh"},

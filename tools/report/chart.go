@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"swarmforge/handoff"
 	"swarmforge/tools/tokens"
 )
 
@@ -15,9 +16,8 @@ const mostBars = 20
 // Chart compares use, dearest first.
 type Chart struct {
 	Bars []Bar
-	// Rest sums up the Others that have no bar.
-	Rest   tokens.Totals
-	Others int
+	// Rest is the use that has no bar.
+	Rest tokens.Totals
 }
 
 // Bar is one name's use. Lengths are in percent of the chart's longest.
@@ -34,23 +34,43 @@ type Part struct {
 	Start, Length float64
 }
 
-func newChart(rows []tokens.Row, most int) Chart {
+// addUse charts the use of each role, and of the tasks that are shown.
+func (r *Report) addUse(team *handoff.Team, o Options) error {
+	scope, all := tokens.Scope{Since: o.Since, Tasks: tokens.AllTasks}, len(r.Tasks) == r.Begun
+	if !all {
+		scope.TasksSince = slices.MinFunc(r.Tasks, func(a, b *Task) int { return a.Began.Compare(b.Began) }).Began
+	}
+	used, err := tokens.ForTeam(team, o.Getenv).Count(scope)
+	if err != nil {
+		return err
+	}
+	var byTask []tokens.Row
+	shown := r.byName()
+	for _, row := range used.By(tokens.ByTask) {
+		if t := shown[row.Task]; t != nil {
+			t.Used = row.Totals
+		} else if !all {
+			continue // the scope may hold only a part of it
+		}
+		byTask = append(byTask, row)
+	}
+	r.Total, r.Notices = used.Total, used.Notices
+	r.ByRole = newChart(used.Total, used.By(tokens.ByRole), len(team.Members)+1)
+	r.ByTask = newChart(used.Total, byTask, mostBars)
+	return nil
+}
+
+// newChart gives bars to the dearest of some rows, which are parts of a total.
+func newChart(total tokens.Totals, rows []tokens.Row, most int) Chart {
 	rows = slices.DeleteFunc(slices.Clone(rows), func(r tokens.Row) bool { return r.Total() == 0 })
 	slices.SortStableFunc(rows, func(a, b tokens.Row) int {
 		return cmp.Or(cmp.Compare(b.Cost, a.Cost), cmp.Compare(b.Total(), a.Total()))
 	})
 	shown := rows[:min(len(rows), most)]
-	c := Chart{Others: len(rows) - len(shown)}
-	for _, r := range rows[len(shown):] {
-		c.Rest.Input += r.Input
-		c.Rest.Output += r.Output
-		c.Rest.CacheRead += r.CacheRead
-		c.Rest.CacheWrite += r.CacheWrite
-		c.Rest.Cost += r.Cost
-		c.Rest.Unpriced += r.Unpriced
-	}
+	c := Chart{Rest: total}
 	var longest, dearest int64
 	for _, r := range shown {
+		c.Rest = c.Rest.Less(r.Totals)
 		longest, dearest = max(longest, r.Total()), max(dearest, int64(r.Cost))
 	}
 	for _, r := range shown {

@@ -53,37 +53,27 @@ type Options struct {
 // Read gathers a team's report.
 func Read(team *handoff.Team, o Options) (*Report, error) {
 	r := &Report{Project: filepath.Base(team.Project.Root), Made: o.Now}
-	var (
-		past    *history
-		used    tokens.Report
-		readers errgroup.Group
-	)
-	readers.Go(func() (err error) {
-		past, err = Digest.Read(ledger.JournalPath(team.Project))
-		return err
-	})
-	readers.Go(func() (err error) {
-		used, err = tokens.ForTeam(team, o.Getenv).Count(tokens.Scope{Since: o.Since, Tasks: tokens.AllTasks})
-		return err
-	})
 	l, err := ledger.Read(team.Project)
-	if err := errors.Join(err, readers.Wait()); err != nil {
+	if err != nil {
 		return nil, err
 	}
-
+	past, err := Digest.Read(ledger.JournalPath(team.Project))
+	if err != nil {
+		return nil, err
+	}
 	present, end := status.Of(team, l, o.Now), time.UnixMilli(past.Last)
 	if present.Daemon.Running {
 		end = o.Now
 	}
 	r.Attention = present.Attention[:min(len(present.Attention), mostAttention)]
 	r.MoreAttention = len(present.Attention) - len(r.Attention)
-	r.Timeline = past.timeline(team.Names(), o.Since, end)
-	byTask := used.By(tokens.ByTask)
-	r.Total, r.Notices = used.Total, used.Notices
-	r.ByRole = newChart(used.By(tokens.ByRole), len(team.Members)+1)
-	r.ByTask = newChart(byTask, mostBars)
 	r.addTasks(past, present.Tasks, o.Since, end)
-	return r, errors.Join(r.addDetails(team.Project, byTask), r.addPlans(team.Project, l))
+
+	var parts errgroup.Group // each fills in fields of its own
+	parts.Go(func() error { return r.addUse(team, o) })
+	parts.Go(func() error { return r.addDetails(team.Project) })
+	r.Timeline = past.timeline(team.Names(), o.Since, end)
+	return r, errors.Join(r.addPlans(team.Project, l), parts.Wait())
 }
 
 // WriteHTML writes the page.

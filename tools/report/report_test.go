@@ -52,19 +52,19 @@ func TestChartSumsWhatItLeavesOut(t *testing.T) {
 	row := func(task string, input int64, dollars float64) tokens.Row {
 		return tokens.Row{Key: tokens.Key{Task: task}, Totals: tokens.Totals{Input: input, Cost: tokens.Dollars(dollars)}}
 	}
-	c := newChart([]tokens.Row{row("a", 1, 1), row("b", 50, 8), row("", 200, 4), row("d", 2, 2), row("unused", 0, 0)}, 2)
+	c := newChart(row("", 253, 15).Totals, []tokens.Row{row("a", 1, 1), row("b", 50, 8), row("", 200, 4), row("d", 2, 2), row("unused", 0, 0)}, 2)
 	if b := c.Bars; b[0].Name != "b" || b[0].Parts[0].Length != 25 || b[1].Name != "(no task)" || b[1].CostLength != 50 {
 		t.Errorf("bars: %+v", b)
 	}
-	if c.Others != 2 || c.Rest.Total() != 3 || c.Rest.CostText() != "$3.00" {
-		t.Errorf("the rest: %d, %+v", c.Others, c.Rest)
+	if c.Rest.Total() != 3 || c.Rest.CostText() != "$3.00" {
+		t.Errorf("the rest: %+v", c.Rest)
 	}
 }
 
 func TestWordsStayText(t *testing.T) {
 	const trick = `"'><script>alert(1)</script>`
 	used := tokens.Row{Key: tokens.Key{Task: trick}, Totals: tokens.Totals{Input: 5, Unpriced: 5}}
-	chart := newChart([]tokens.Row{used}, 1)
+	chart := newChart(used.Totals, []tokens.Row{used}, 1)
 	page := html(t, &Report{
 		Project: trick, Attention: []ledger.Attention{{Text: trick, Command: trick}}, Notices: []string{trick},
 		Timeline: Timeline{Lanes: []Lane{{Role: trick}}}, Total: used.Totals, ByRole: chart, ByTask: chart,

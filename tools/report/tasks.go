@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"math"
 	"slices"
 	"time"
@@ -71,19 +72,23 @@ func (r *Report) addTasks(past *history, open []status.Task, since, end time.Tim
 	from := since.UnixMilli()
 	before, _ := slices.BinarySearch(past.Handoffs, from)
 	r.Handoffs = len(past.Handoffs) - before
-	var latest []*brief
-	for i, t := range slices.Backward(past.Tasks) { // which leaves them nearly sorted
-		if t.Outcome == "" || t.Last >= from {
-			latest = append(latest, &past.Tasks[i])
-			if r.Begun++; t.Outcome == journal.Landed {
-				r.Landed++
-			}
+	latestFirst := func(a, b brief) int {
+		return cmp.Or(cmp.Compare(b.Last, a.Last), cmp.Compare(a.Began, b.Began), cmp.Compare(a.Name, b.Name))
+	}
+	var latest []brief
+	for _, t := range slices.Backward(past.Tasks) { // so that few displace another
+		if t.Outcome != "" && t.Last < from {
+			continue
+		}
+		if r.Begun++; t.Outcome == journal.Landed {
+			r.Landed++
+		}
+		if len(latest) < mostTasks || t.Last >= latest[mostTasks-1].Last {
+			i, _ := slices.BinarySearchFunc(latest, t, latestFirst)
+			latest = slices.Insert(latest, i, t)[:min(len(latest)+1, mostTasks)]
 		}
 	}
-	slices.SortFunc(latest, func(a, b *brief) int {
-		return cmp.Or(cmp.Compare(b.Last, a.Last), cmp.Compare(a.Began, b.Began), cmp.Compare(a.Name, b.Name))
-	})
-	for _, t := range latest[:min(len(latest), mostTasks)] {
+	for _, t := range latest {
 		r.Tasks = append(r.Tasks, &Task{
 			Name: t.Name, Outcome: cmp.Or(string(t.Outcome), stages[t.Name].Stage), Role: stages[t.Name].Role,
 			Began: time.UnixMilli(t.Began), Last: time.UnixMilli(t.Last), Hops: t.Hops, Returned: t.Returned,
@@ -91,17 +96,18 @@ func (r *Report) addTasks(past *history, open []status.Task, since, end time.Tim
 	}
 }
 
-// addDetails gives the tasks that are shown their use, their commits and their evidence.
-func (r *Report) addDetails(p project.Project, used []tokens.Row) error {
-	names, shown := []string{}, map[string]*Task{}
+func (r *Report) byName() map[string]*Task {
+	shown := map[string]*Task{}
 	for _, t := range r.Tasks {
-		names, shown[t.Name] = append(names, t.Name), t
+		shown[t.Name] = t
 	}
-	for _, row := range used {
-		if t := shown[row.Task]; t != nil {
-			t.Used = row.Totals
-		}
-	}
+	return shown
+}
+
+// addDetails gives the tasks that are shown their commits and their evidence.
+func (r *Report) addDetails(p project.Project) error {
+	shown := r.byName()
+	names := slices.AppendSeq([]string{}, maps.Keys(shown))
 	events, _, err := journal.Last(ledger.JournalPath(p), math.MaxInt, journal.Query{Tasks: names})
 	for _, e := range events {
 		if handsOn(e) {

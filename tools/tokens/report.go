@@ -38,6 +38,12 @@ func (t Totals) CostText() string {
 	return t.Cost.String() + "+unknown"
 }
 
+// Less returns t without a part of it.
+func (t Totals) Less(part Totals) Totals {
+	t.add(part, -1)
+	return t
+}
+
 func (t *Totals) add(u Totals, sign int64) {
 	t.Input += sign * u.Input
 	t.Output += sign * u.Output

@@ -45,6 +45,7 @@ func (a *app) writeReport(path string, o report.Options) error {
 	if err != nil {
 		return err
 	}
+	collectRarely()
 	r, err := report.Read(team, o)
 	if err != nil {
 		return err

@@ -3,6 +3,7 @@ package cli
 import (
 	"encoding/json"
 	"io"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 )
@@ -14,6 +15,7 @@ type view interface{ Print(io.Writer) error }
 func (a *app) showing(c *cobra.Command, read func(args []string) (view, error)) *cobra.Command {
 	c.Flags().Bool("json", false, "print JSON")
 	c.RunE = func(_ *cobra.Command, args []string) error {
+		collectRarely()
 		v, err := read(args)
 		switch {
 		case err != nil:
@@ -25,6 +27,9 @@ func (a *app) showing(c *cobra.Command, read func(args []string) (view, error)) 
 	}
 	return c
 }
+
+// collectRarely suits a command that reads much, prints it and exits.
+func collectRarely() { debug.SetGCPercent(400) }
 
 func wantsJSON(c *cobra.Command) bool {
 	asJSON, _ := c.Flags().GetBool("json") // showing has declared it
