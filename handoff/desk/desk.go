@@ -38,6 +38,9 @@ type Desk struct {
 	Litter func(path string) bool
 	// Remarks each return lines to show with work that was taken, or "".
 	Remarks []func(handoff.Work) string
+	// AwaitTurn, if set, keeps other roles from landing on a plan's branch until
+	// its result is called.
+	AwaitTurn func(plan string) (done func())
 	// Answered, if set, is told of each consultation that the role has answered.
 	Answered func(question, answer string)
 

@@ -43,10 +43,15 @@ func (d *Desk) addressInPlan(f Finish, route handoff.Route) (kind string, to []s
 // gates. If the branch moves yet again, the daemon hands the task back.
 const maxCatchUps = 3
 
-// land sends a plan's finished task to its branch, having merged that.
+// land sends a plan's finished task to its branch, having merged that. The
+// first check waits for nobody, so that a fault is told at once. Any other has
+// the branch to itself, or n roles that finish together would check n²/2 times.
 func (d *Desk) land(m *handoff.Message, w handoff.Work) error {
 	p, merged := parcel{mail: []*handoff.Message{m}, answers: w.Items, whole: true}, ""
-	for range maxCatchUps {
+	for attempt := range maxCatchUps {
+		if attempt == 1 && d.AwaitTurn != nil {
+			defer d.AwaitTurn(m.Get(handoff.Plan))() //nolint:gocritic // once, and until the mail is posted
+		}
 		branch := handoff.PlanBranch(m.Get(handoff.Plan))
 		tip, err := d.repo().Tip(handoff.PlanRef(m.Get(handoff.Plan)))
 		if err != nil {

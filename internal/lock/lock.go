@@ -3,8 +3,10 @@
 package lock
 
 import (
+	"context"
 	"fmt"
 	"os"
+	"time"
 
 	"github.com/gofrs/flock"
 )
@@ -31,6 +33,18 @@ func Share(path string) (release func(), err error) {
 func Try(path string) (release func()) {
 	l := flock.New(path)
 	if ok, _ := l.TryLock(); !ok {
+		return nil
+	}
+	return func() { _ = l.Close() }
+}
+
+// Within waits no longer than patience for the lock on a file or folder that
+// exists, and returns nil if it cannot be had. It writes nothing.
+func Within(path string, patience time.Duration) (release func()) {
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	l := flock.New(path, flock.SetFlag(os.O_RDONLY))
+	if ok, _ := l.TryLockContext(ctx, 5*time.Millisecond); !ok {
 		return nil
 	}
 	return func() { _ = l.Close() }

@@ -21,7 +21,7 @@ import (
 const MaxFileSize = 64 << 20
 
 // maxRun is the most files that share an index. It bounds the work after an edit.
-const maxRun = 16
+const maxRun = 64
 
 // A file is one of the store's, as it was when listed.
 type file struct {

@@ -15,7 +15,7 @@ import (
 
 // fileSize is the size at which the writer starts another file. It bounds what
 // must be indexed again after an entry is added or edited.
-const fileSize = 512 << 10
+const fileSize = 128 << 10
 
 // Writer changes a project's memory. Only one may be at work at a time.
 type Writer struct{ Root string }

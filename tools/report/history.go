@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 
 	"swarmforge/handoff"
@@ -20,8 +21,12 @@ type history struct {
 	Roles map[string]*course
 	// Flagged holds the role of each key on the attention list.
 	Flagged  map[string]string
-	Tasks    []brief
 	Handoffs []int64 // when each was delivered
+	// Tasks are the unfinished ones and the latest, of which Kept outlived the last
+	// sweep. Of the rest, only the times of their ends remain, to count them by.
+	Tasks            []brief
+	Kept             int
+	Landed, Unlanded []int64
 
 	named map[string]int // places in Tasks
 }
@@ -43,6 +48,7 @@ type brief struct {
 	Outcome        journal.Type
 	Began, Last    int64
 	Hops, Returned int
+	Over           bool
 }
 
 func newHistory() *history {
@@ -63,10 +69,7 @@ func (h *history) Apply(e journal.Event) {
 // task returns the brief of a name, or nil.
 func (h *history) task(name string) *brief {
 	if h.named == nil {
-		h.named = make(map[string]int, len(h.Tasks))
-		for i, t := range h.Tasks {
-			h.named[t.Name] = i
-		}
+		h.named = placesOf(h.Tasks)
 	}
 	if i, ok := h.named[name]; ok {
 		return &h.Tasks[i]
@@ -82,13 +85,16 @@ func handsOn(e journal.Event) bool {
 func (h *history) followTask(e journal.Event) {
 	t := h.task(e.Task)
 	if t == nil && handsOn(e) {
+		if len(h.Tasks) >= 2*max(h.Kept, mostTasks) {
+			h.sweep()
+		}
 		h.named[e.Task], h.Tasks = len(h.Tasks), append(h.Tasks, brief{Name: e.Task, Began: h.Last})
 		t = h.task(e.Task)
 	}
 	switch {
 	case t == nil:
 	case handsOn(e):
-		t.Outcome, t.Last = journal.Ended, h.Last
+		t.Outcome, t.Last, t.Over = journal.Ended, h.Last, false
 		if e.Type == journal.Delivered {
 			h.Handoffs = append(h.Handoffs, h.Last)
 			if t.Hops++; e.Kind == handoff.Rework {
@@ -96,10 +102,41 @@ func (h *history) followTask(e journal.Event) {
 			}
 		}
 	case e.Type == journal.Landed, e.Type == journal.Cancelled:
-		t.Outcome, t.Last = e.Type, h.Last
+		t.Outcome, t.Last, t.Over = e.Type, h.Last, true
+	case e.Type == journal.Ended:
+		t.Over = true
 	case e.Type == journal.Completed && ledger.IsWork(e.Kind):
 		t.Last = h.Last
 	}
+}
+
+// sweep drops the briefs that no report will show.
+func (h *history) sweep() {
+	slices.SortFunc(h.Tasks, latestFirst)
+	kept := h.Tasks[:mostTasks]
+	for _, t := range h.Tasks[mostTasks:] {
+		switch {
+		case !t.Over:
+			kept = append(kept, t)
+		case t.Outcome == journal.Landed:
+			h.Landed = append(h.Landed, t.Last)
+		default:
+			h.Unlanded = append(h.Unlanded, t.Last)
+		}
+	}
+	h.Tasks, h.Kept, h.named = kept, len(kept), placesOf(kept)
+}
+
+func latestFirst(a, b brief) int {
+	return cmp.Or(cmp.Compare(b.Last, a.Last), cmp.Compare(a.Began, b.Began), cmp.Compare(a.Name, b.Name))
+}
+
+func placesOf(tasks []brief) map[string]int {
+	places := make(map[string]int, len(tasks))
+	for i, t := range tasks {
+		places[t.Name] = i
+	}
+	return places
 }
 
 func (h *history) followRole(e journal.Event) {

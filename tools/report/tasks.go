@@ -70,25 +70,24 @@ func (r *Report) addTasks(past *history, open []status.Task, since, end time.Tim
 		}
 	}
 	from := since.UnixMilli()
-	before, _ := slices.BinarySearch(past.Handoffs, from)
-	r.Handoffs = len(past.Handoffs) - before
-	latestFirst := func(a, b brief) int {
-		return cmp.Or(cmp.Compare(b.Last, a.Last), cmp.Compare(a.Began, b.Began), cmp.Compare(a.Name, b.Name))
-	}
-	var latest []brief
-	for _, t := range slices.Backward(past.Tasks) { // so that few displace another
-		if t.Outcome != "" && t.Last < from {
-			continue
+	count := func(times []int64) (n int) {
+		for _, at := range times {
+			if at >= from {
+				n++
+			}
 		}
-		if r.Begun++; t.Outcome == journal.Landed {
+		return n
+	}
+	latest := slices.DeleteFunc(slices.Clone(past.Tasks), func(t brief) bool { return t.Outcome != "" && t.Last < from })
+	r.Handoffs, r.Landed = count(past.Handoffs), count(past.Landed)
+	r.Begun = r.Landed + count(past.Unlanded) + len(latest)
+	for _, t := range latest {
+		if t.Outcome == journal.Landed {
 			r.Landed++
 		}
-		if len(latest) < mostTasks || t.Last >= latest[mostTasks-1].Last {
-			i, _ := slices.BinarySearchFunc(latest, t, latestFirst)
-			latest = slices.Insert(latest, i, t)[:min(len(latest)+1, mostTasks)]
-		}
 	}
-	for _, t := range latest {
+	slices.SortFunc(latest, latestFirst)
+	for _, t := range latest[:min(len(latest), mostTasks)] {
 		r.Tasks = append(r.Tasks, &Task{
 			Name: t.Name, Outcome: cmp.Or(string(t.Outcome), stages[t.Name].Stage), Role: stages[t.Name].Role,
 			Began: time.UnixMilli(t.Began), Last: time.UnixMilli(t.Last), Hops: t.Hops, Returned: t.Returned,

@@ -2,7 +2,6 @@ package tokens
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
 	"sort"
@@ -28,22 +27,25 @@ func timelines(spans []Span) map[string]timeline {
 	for _, s := range spans {
 		if s.To.IsZero() {
 			edges[s.Role] = append(edges[s.Role], edge{s.From.UnixMilli(), s.Task, 1})
-		} else if s.To.After(s.From) {
+		} else if s.To.UnixMilli() > s.From.UnixMilli() {
 			edges[s.Role] = append(edges[s.Role], edge{s.From.UnixMilli(), s.Task, 1}, edge{s.To.UnixMilli(), s.Task, -1})
 		}
 	}
 	lines := map[string]timeline{}
 	for role, edges := range edges {
 		slices.SortStableFunc(edges, func(a, b edge) int { return cmp.Compare(a.at, b.at) })
-		var line timeline
-		open := map[string]int{}
+		line := make(timeline, 0, len(edges))
+		var open []string // sorted, with a task for each span that has it
 		for i, e := range edges {
-			if open[e.task] += e.step; open[e.task] == 0 {
-				delete(open, e.task)
+			if at, _ := slices.BinarySearch(open, e.task); e.step > 0 {
+				open = slices.Insert(open, at, e.task)
+			} else {
+				open = slices.Delete(open, at, at+1)
 			}
 			if i+1 == len(edges) || edges[i+1].at != e.at {
-				unnamed := make([]string, max(open[""]-1, 0)) // each takes its share
-				line = append(line, stretch{e.at, append(unnamed, slices.Sorted(maps.Keys(open))...)})
+				// A task counts once, but each span without one takes its share.
+				tasks := slices.CompactFunc(slices.Clone(open), func(a, b string) bool { return a == b && a != "" })
+				line = append(line, stretch{e.at, tasks})
 			}
 		}
 		lines[role] = line

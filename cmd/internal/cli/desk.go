@@ -21,6 +21,7 @@ func (a *app) deskOf(team *handoff.Team, me *handoff.Member) *desk.Desk {
 	}
 	a.gateDesk(d)
 	remindDesk(d)
+	queueLandings(d)
 	return d
 }
 
