@@ -12,7 +12,7 @@ const (
 	manyRoles   = 64
 	manyPending = 10_000
 	manyFiles   = 50_000
-	rounds      = 9
+	rounds      = 13
 	// flat is how many times longer a command may take with a hundred times the history.
 	flat = 1.5
 )

@@ -56,20 +56,44 @@ func (w Writer) append(items []string) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	names, err := fs.Glob(os.DirFS(dir), "[0-9][0-9][0-9][0-9][0-9].md")
-	if err != nil {
-		return err
-	}
-	n := 1
-	if len(names) > 0 {
-		_, _ = fmt.Sscanf(names[len(names)-1], "%d", &n) // the pattern admits only numbers
-	}
-	for ; len(items) > 0; n++ {
-		if items, err = fill(filepath.Join(dir, fmt.Sprintf("%05d.md", n)), items); err != nil {
+	for n := lastNumber(dir); len(items) > 0; n++ {
+		var err error
+		if items, err = fill(numbered(dir, n), items); err != nil {
 			return err
 		}
 	}
 	return durable.SyncDir(dir)
+}
+
+func numbered(dir string, n int) string { return filepath.Join(dir, fmt.Sprintf("%05d.md", n)) }
+
+// lastNumber returns that of the last numbered file, or 1 if there is none.
+func lastNumber(dir string) int {
+	n := 1
+	if names, _ := fs.Glob(os.DirFS(dir), "[0-9][0-9][0-9][0-9][0-9].md"); len(names) > 0 { // the pattern is sound
+		_, _ = fmt.Sscanf(names[len(names)-1], "%d", &n) // and admits only numbers
+	}
+	return n
+}
+
+// Arrival returns a test for whether the entry with an id is stored, now or once
+// a Writer has added it. Unlike Open, the test does not index what has changed.
+func Arrival(root, id string) (arrived func() bool, err error) {
+	dir := filepath.Join(root, Dir)
+	first := lastNumber(dir)
+	store, err := Open(root)
+	if err != nil {
+		return nil, err
+	}
+	defer store.Close()
+	had := store.Has(id)
+	return func() bool {
+		for n := lastNumber(dir); n >= first && !had; n-- {
+			doc, _ := os.ReadFile(numbered(dir, n)) // what cannot be read has nothing
+			had = bytes.Contains(doc, []byte(" id="+id+" "))
+		}
+		return had
+	}, nil
 }
 
 // fill appends items to a file while it has room, and returns the rest.

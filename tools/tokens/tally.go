@@ -16,14 +16,14 @@ type tally struct {
 
 	done      int64
 	cells     map[Key]*Totals
-	timelines map[string]timeline
-	tariffs   map[string]*tariff // by model
+	timelines map[string]timeline // by role, once it has use
+	tariffs   map[string]*tariff  // by model
 }
 
 func newTally(l *ledger, q Query, opts Options) *tally {
 	return &tally{
 		opts: opts, epoch: l.epoch, since: q.Since, spans: slices.Clone(q.Spans),
-		cells: map[Key]*Totals{}, timelines: timelines(q.Spans), tariffs: map[string]*tariff{},
+		cells: map[Key]*Totals{}, timelines: map[string]timeline{}, tariffs: map[string]*tariff{},
 	}
 }
 
@@ -70,6 +70,9 @@ func (t *tally) streakOf(e *entry, role, model string) streak {
 	}
 	at := time.UnixMilli(e.time).In(t.opts.Zone)
 	y, m, d := at.Date()
+	if t.timelines[role] == nil {
+		t.timelines[role] = timelineOf(role, t.spans)
+	}
 	tasks, until := t.timelines[role].at(e.time)
 	s := streak{
 		conversation: e.conversation, model: e.model, tariff: t.tariffs[model],

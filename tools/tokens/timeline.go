@@ -16,41 +16,41 @@ type stretch struct {
 	tasks []string
 }
 
-// timelines returns the timeline of each role that has spans.
-func timelines(spans []Span) map[string]timeline {
+// timelineOf returns a role's timeline.
+func timelineOf(role string, spans []Span) timeline {
 	type edge struct {
 		at   int64
 		task string
 		step int
 	}
-	edges := map[string][]edge{}
-	for _, s := range spans {
-		if s.To.IsZero() {
-			edges[s.Role] = append(edges[s.Role], edge{s.From.UnixMilli(), s.Task, 1})
-		} else if s.To.UnixMilli() > s.From.UnixMilli() {
-			edges[s.Role] = append(edges[s.Role], edge{s.From.UnixMilli(), s.Task, 1}, edge{s.To.UnixMilli(), s.Task, -1})
+	var edges []edge
+	for i := range spans {
+		s := &spans[i]
+		if s.Role != role {
+			continue
+		}
+		if from, to := s.From.UnixMilli(), s.To.UnixMilli(); s.To.IsZero() {
+			edges = append(edges, edge{from, s.Task, 1})
+		} else if to > from {
+			edges = append(edges, edge{from, s.Task, 1}, edge{to, s.Task, -1})
 		}
 	}
-	lines := map[string]timeline{}
-	for role, edges := range edges {
-		slices.SortStableFunc(edges, func(a, b edge) int { return cmp.Compare(a.at, b.at) })
-		line := make(timeline, 0, len(edges))
-		var open []string // sorted, with a task for each span that has it
-		for i, e := range edges {
-			if at, _ := slices.BinarySearch(open, e.task); e.step > 0 {
-				open = slices.Insert(open, at, e.task)
-			} else {
-				open = slices.Delete(open, at, at+1)
-			}
-			if i+1 == len(edges) || edges[i+1].at != e.at {
-				// A task counts once, but each span without one takes its share.
-				tasks := slices.CompactFunc(slices.Clone(open), func(a, b string) bool { return a == b && a != "" })
-				line = append(line, stretch{e.at, tasks})
-			}
+	slices.SortStableFunc(edges, func(a, b edge) int { return cmp.Compare(a.at, b.at) })
+	line := make(timeline, 0, len(edges))
+	var open []string // sorted, with a task for each span that has it
+	for i, e := range edges {
+		if at, _ := slices.BinarySearch(open, e.task); e.step > 0 {
+			open = slices.Insert(open, at, e.task)
+		} else {
+			open = slices.Delete(open, at, at+1)
 		}
-		lines[role] = line
+		if i+1 == len(edges) || edges[i+1].at != e.at {
+			// A task counts once, but each span without one takes its share.
+			tasks := slices.CompactFunc(slices.Clone(open), func(a, b string) bool { return a == b && a != "" })
+			line = append(line, stretch{e.at, tasks})
+		}
 	}
-	return lines
+	return line
 }
 
 // at returns the tasks at a moment, in order of name, and when they next change.

@@ -92,6 +92,9 @@ func (w *work) save(cache string, lines *io.SectionReader) {
 // readStints returns those that ended from a time on, the latest last.
 func readStints(lines io.Reader, since int64) (stints []stint) {
 	for scanner := bufio.NewScanner(lines); scanner.Scan(); {
+		if len(stints) == cap(stints) { // append would copy a long list many times
+			stints = slices.Grow(stints, max(256, 2*len(stints)))
+		}
 		to, rest, _ := strings.Cut(scanner.Text(), " ")
 		from, rest, _ := strings.Cut(rest, " ")
 		role, task, _ := strings.Cut(rest, " ")

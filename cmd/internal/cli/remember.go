@@ -70,13 +70,12 @@ func (a *app) remember(e memory.Entry) error {
 }
 
 func awaitEntry(p project.Project, id string) error {
+	arrived, err := memory.Arrival(p.Root, id)
+	if err != nil {
+		return err
+	}
 	for start := time.Now(); time.Since(start) < storePatience; time.Sleep(time.Millisecond + time.Since(start)/10) {
-		store, err := memory.Open(p.Root)
-		if err != nil {
-			return err
-		}
-		stored := store.Has(id)
-		if store.Close(); stored {
+		if arrived() {
 			return nil
 		}
 	}
