@@ -50,7 +50,7 @@ func (d *Desk) land(m *handoff.Message, w handoff.Work) error {
 	p, merged := parcel{mail: []*handoff.Message{m}, answers: w.Items, whole: true}, ""
 	for attempt := range maxCatchUps {
 		if attempt == 1 && d.AwaitTurn != nil {
-			defer d.AwaitTurn(m.Get(handoff.Plan))() //nolint:gocritic // once, and until the mail is posted
+			defer d.AwaitTurn(m.Get(handoff.Plan))() // until the mail is posted
 		}
 		branch := handoff.PlanBranch(m.Get(handoff.Plan))
 		tip, err := d.repo().Tip(handoff.PlanRef(m.Get(handoff.Plan)))
