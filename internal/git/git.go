@@ -75,5 +75,5 @@ func (r Repo) ask(args ...string) (bool, error) {
 // IsLocked reports whether git failed at a lock file that is in place already.
 func IsLocked(err error) bool {
 	e, ok := errors.AsType[*run.Error](err)
-	return ok && strings.Contains(e.Stderr, ".lock'")
+	return ok && strings.Contains(e.Stderr, ".lock'") || errors.Is(err, errIndexLocked)
 }

@@ -9,6 +9,8 @@ import (
 	"swarmforge/internal/text"
 )
 
+var errIndexLocked = errors.New("git cannot write its index; another git may hold index.lock")
+
 // Conflict is a merge that stopped halfway. It stays in the checkout.
 type Conflict struct {
 	Files []string
@@ -38,14 +40,30 @@ func (r Repo) Merge(commit, message string) error {
 	if err != nil {
 		return err
 	}
-	err = r.Run("-c", "core.quotePath=false", "-c", "rerere.enabled=false", "-c", "branch."+branch+".mergeOptions=",
-		"-c", "maintenance.auto=false", // the next commit sees to that
-		"merge", "--quiet", "--ff", "--no-edit", "--no-autostash", "--no-overwrite-ignore", "--no-verify",
-		"--message", message, "--end-of-options", commit)
-	if err == nil || r.concludeMerge(commit, message) {
-		return nil
+	for range 2 { // the first may only find a hollow merge that a crash has left
+		err = r.Run("-c", "core.quotePath=false", "-c", "rerere.enabled=false", "-c", "branch."+branch+".mergeOptions=",
+			"-c", "maintenance.auto=false", // the next commit sees to that
+			"merge", "--quiet", "--ff", "--no-edit", "--no-autostash", "--no-overwrite-ignore", "--no-verify",
+			"--message", message, "--end-of-options", commit)
+		if err == nil || r.concludeMerge(commit, message) {
+			return nil
+		}
+		if !r.isHollow(commit) {
+			return r.explain(commit, err)
+		}
+		if err := r.Run("merge", "--quit"); err != nil {
+			return err
+		}
 	}
-	return r.explain(commit, err)
+	return errIndexLocked
+}
+
+// isHollow reports whether a merge of commit is open that has changed nothing.
+// git leaves one when it cannot lock the index, and calls it a conflict. To
+// commit it would drop all that the other side brought.
+func (r Repo) isHollow(commit string) bool {
+	open, _ := r.Output("rev-parse", "--verify", "--quiet", "MERGE_HEAD")
+	return open == commit && r.Run("diff-index", "--cached", "--quiet", "--ignore-submodules=none", "HEAD", "--") == nil
 }
 
 // concludeMerge commits a clean merge that was killed after it had written the
