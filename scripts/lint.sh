@@ -8,7 +8,12 @@ version=2.12.2
 root=$(cd "$(dirname "$0")/.." && pwd)
 cache=${SWARM_TEST_CACHE:-$root/.cache}
 mkdir -p "$cache"
-dest=$(cd "$cache" && pwd)/golangci-lint-$version
+cache=$(cd "$cache" && pwd)
+dest=$cache/golangci-lint-$version
+
+# golangci-lint finds cached results by content, but they hold absolute paths.
+# Given another checkout's, it looks there for the //nolint comments.
+export GOLANGCI_LINT_CACHE="$cache/lint-results$root"
 
 # conda-forge's build takes seconds to fetch, and compiling takes minutes.
 from_conda() {
