@@ -45,8 +45,17 @@ func readBlock(f *os.File, block int64, buf *[]byte) (lines []byte, end int64, e
 	return lines, end, nil
 }
 
-// mark identifies the text that ends at offset. What is derived from a journal
+// Mark identifies the text that ends at offset. What is derived from a journal
 // keeps one, so that it is not believed of another that has taken its place.
+func Mark(path string, offset int64) uint64 {
+	f, err := os.Open(path)
+	if err != nil {
+		return 0
+	}
+	defer f.Close()
+	return mark(f, offset)
+}
+
 func mark(f *os.File, offset int64) uint64 {
 	text := make([]byte, min(max(offset, 0), 1024))
 	n, _ := f.ReadAt(text, offset-int64(len(text))) // a short read differs, as it should

@@ -14,7 +14,7 @@ import (
 // Times are in milliseconds.
 type work struct {
 	Offset int64
-	Mark   string // the text before Offset
+	Mark   uint64 // the journal's, at Offset
 
 	Conversations map[string][]string // by role
 	Holding       map[string]stint    // the items in process, by role and name

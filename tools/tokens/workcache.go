@@ -19,12 +19,8 @@ import (
 // latest first, so that a count reads no further back than it looks. It only saves
 // time, so it may be missing, damaged or out of reach, as it is inside a sandbox.
 
-const (
-	// saveEvery is how many bytes of the journal a count may have to read again.
-	saveEvery = 256 << 10
-	// markSize is how much of the journal's text ties the cache to it.
-	markSize = 128
-)
+// saveEvery is how many bytes of the journal a count may have to read again.
+const saveEvery = 256 << 10
 
 // catchUp reads what the journal has gained. For AllTasks it returns the stints
 // in the scope, in the order in which they ended.
@@ -43,7 +39,7 @@ func (w *work) catchUp(path, cache string, s Scope) (past []stint, err error) {
 		}
 	}
 	w.Offset, err = journal.Read(path, w.Offset, concernsWork, w.apply)
-	w.Mark = mark(path, w.Offset)
+	w.Mark = journal.Mark(path, w.Offset)
 	if s.Tasks == AllTasks {
 		since := max(s.Since.UnixMilli(), s.TasksSince.UnixMilli())
 		past = slices.DeleteFunc(append(readStints(lines, since), w.ended...), func(s stint) bool { return s.To < since })
@@ -54,7 +50,7 @@ func (w *work) catchUp(path, cache string, s Scope) (past []stint, err error) {
 	return past, err
 }
 
-func (w *work) isOf(path string) bool { return w.Offset > 0 && w.Mark == mark(path, w.Offset) }
+func (w *work) isOf(path string) bool { return w.Offset > 0 && w.Mark == journal.Mark(path, w.Offset) }
 
 // load takes the work in a cache if that is sound, and returns the lines after it.
 func (w *work) load(f *os.File, path string) *io.SectionReader {
@@ -108,16 +104,4 @@ func readStints(lines io.Reader, since int64) (stints []stint) {
 	}
 	slices.Reverse(stints)
 	return stints
-}
-
-// mark returns the text that ends at offset, or "" if there is none.
-func mark(path string, offset int64) string {
-	f, err := os.Open(path)
-	if err != nil {
-		return ""
-	}
-	defer f.Close()
-	text := make([]byte, min(max(offset, 0), markSize))
-	n, _ := f.ReadAt(text, offset-int64(len(text))) // a short read differs, as it should
-	return string(text[:n])
 }
