@@ -51,6 +51,11 @@ func comparePlans(b *bench, files int) error {
 	if err := errors.Join(small.play(), big.play()); err != nil {
 		return err
 	}
+	// A critic would have changed what a plan's start does, so it joins only now.
+	if err := errors.Join(b.line("close-swarm").Run(), b.Write("swarmforge.conf", conf+"window critic cat critic\n"), b.line("swarm").Run(),
+		b.line("swarm resume").Run(), small.review(), big.review()); err != nil {
+		return err
+	}
 	fmt.Printf("  %d files: a plan of %d tasks, against one of %d\n", files, bigPlan, smallPlan)
 	for _, what := range big.order {
 		b.report(what, ms(median(big.samples[what]))+" against "+ms(median(small.samples[what])), "", true)
@@ -96,10 +101,29 @@ func (t *trial) play() error {
 	for i := range timedTasks {
 		t.work(t.tasks/2 + i)
 	}
+	for range timedTasks {
+		t.time("swarm plan add", t.line("swarm plan add extra More --files extra.txt --done-when true"))
+		t.time("swarm plan drop NAME/ID", t.line("swarm plan drop "+t.name()+"/extra"))
+	}
 	t.watch()
 	t.skipTo(t.tasks)
 	t.time("swarm plan finish", t.line("swarm plan finish"))
 	t.time("swarm plan finish --merge", t.line("swarm plan finish --merge"))
+	return t.err
+}
+
+// review has the critic approve new plans, and drops each once it runs.
+func (t *trial) review() error {
+	critic := func(args ...string) run.Cmd { return t.directAs("critic", ".worktrees/critic", "swarm", args...) }
+	for i := range timedTasks {
+		name := fmt.Sprint(t.name(), "-", i)
+		t.err = errors.Join(t.err, t.Write("../plan.toml", planOf(name, t.tasks, true)))
+		t.run(t.line("swarm plan start ../plan.toml"))
+		t.run(critic("next"))
+		t.time("swarm plan review", critic("plan", "review", name, "approved"))
+		t.run(critic("done"))
+		t.time("swarm plan drop NAME", t.line("swarm plan drop "+name))
+	}
 	return t.err
 }
 
