@@ -8,14 +8,22 @@ import (
 	"swarmforge/tools/plan"
 )
 
-// mostPlans is how many of the latest plans are shown, each with at most
-// mostTasks of its tasks.
-const mostPlans = 10
+// mostPlans is how many of the latest plans are shown, and mostItems how many
+// tasks of each.
+const mostPlans, mostItems = 10, 50
 
-// Plan is a plan's progress, and its tasks that have not landed before those that have.
+// Plan is a plan's progress, and those of its tasks that matter most.
 type Plan struct {
 	plan.View
 	Items []plan.Item
+}
+
+func newPlan(v plan.View) Plan {
+	order := []plan.State{plan.Failed, plan.Running, plan.Waiting, plan.Blocked, plan.Landed}
+	items := slices.SortedStableFunc(slices.Values(v.Tasks), func(a, b plan.Item) int {
+		return slices.Index(order, a.State) - slices.Index(order, b.State)
+	})
+	return Plan{v, items[:min(len(items), mostItems)]}
 }
 
 // Done returns the share of the tasks that have landed, in percent.
@@ -24,11 +32,7 @@ func (p Plan) Done() float64 { return percent(int64(p.Landed), int64(len(p.Tasks
 func (r *Report) addPlans(p project.Project, l *ledger.Ledger) error {
 	views, err := plan.Views(p, l, r.Made)
 	for _, v := range slices.Backward(views[max(len(views)-mostPlans, 0):]) {
-		landed := func(it plan.Item) bool { return it.State == plan.Landed }
-		items := slices.Concat(
-			slices.DeleteFunc(slices.Clone(v.Tasks), landed),
-			slices.DeleteFunc(slices.Clone(v.Tasks), func(it plan.Item) bool { return !landed(it) }))
-		r.Plans = append(r.Plans, Plan{v, items[:min(len(items), mostTasks)]})
+		r.Plans = append(r.Plans, newPlan(v))
 	}
 	return err
 }
