@@ -26,6 +26,7 @@ type KeySpec struct {
 	Brackets      bool   `toml:"brackets"`        // mark the text as a paste
 	SubmitDelayMS int    `toml:"submit_delay_ms"` // if set, CR goes separately, this much later
 	Interrupt     string `toml:"interrupt"`
+	Stash         string `toml:"stash"` // sets a draft aside, and brings it back
 }
 
 // Generic reports whether the adapter has no screen patterns, so that Read can
@@ -61,3 +62,15 @@ func (a *Adapter) SubmitDelay() time.Duration {
 
 // Interrupt returns the bytes that end a running turn, or "" if none are known.
 func (a *Adapter) Interrupt() string { return a.Keys.Interrupt }
+
+// InterruptOn is Interrupt for a screen, and spares its draft even if the turn
+// has ended meanwhile. It returns "" if that would overwrite a stashed one.
+func (a *Adapter) InterruptOn(s Screen) string {
+	switch r := a.Read(s, time.Time{}); {
+	case r.Draft == "":
+		return a.Keys.Interrupt
+	case r.Stashed:
+		return ""
+	}
+	return a.Keys.Stash + a.Keys.Interrupt + a.Keys.Stash
+}

@@ -1,6 +1,7 @@
 package adapters
 
 import (
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -24,6 +25,9 @@ cat "$(git rev-parse --git-common-dir)/../.swarmforge/task"
 
 // liveScript answers a wake with a task's commands, and anything else with words.
 func liveScript(r mockmodel.Request) mockmodel.Reply {
+	if strings.Contains(r.Prompt(), "Think long") {
+		return mockmodel.Reply{Delay: time.Hour}
+	}
 	if _, ran := r.Result(); !ran && !strings.Contains(r.Prompt(), wakeText) {
 		return mockmodel.Reply{}
 	}
@@ -86,8 +90,43 @@ func TestLive(t *testing.T) {
 
 			// In the main checkout it starts with mail waiting.
 			main.FirstMessage = wakeText
-			start(t, box, a, main).work(func() {})
+			p = start(t, box, a, main)
+			p.work(func() {})
+			if cli == "copilot" {
+				p.interruptBesideADraft()
+			}
 		})
+	}
+}
+
+// interruptBesideADraft checks that copilot keeps a draft, whether the keys meet
+// the turn or come just after its end.
+func (p *pane) interruptBesideADraft() {
+	p.t.Helper()
+	const draft = "half a thought"
+	await := func(state State, draft string, stashed bool) {
+		p.t.Helper()
+		want := Reading{State: state, Draft: draft, Stashed: stashed}
+		p.until(fmt.Sprintf("%+v", want), func() bool { return p.state() == want })
+	}
+	p.request(func() { p.enter("Think long") })
+	p.send(draft)
+	await(Busy, draft, false)
+	keys := p.InterruptOn(p.screen())
+	p.send(keys)
+	await(Drafting, draft, false)
+
+	p.send(keys)
+	await(Unknown, "", false) // its list of points to rewind to
+	p.send("\x1b[27u")
+	await(Drafting, draft, false)
+
+	p.send(p.Keys.Stash)
+	await(Idle, "", true)
+	p.send("another")
+	await(Drafting, "another", true)
+	if keys := p.InterruptOn(p.screen()); keys != "" {
+		p.t.Errorf("%q would overwrite the stash", keys)
 	}
 }
 

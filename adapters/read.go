@@ -45,6 +45,7 @@ type Reading struct {
 	// ResetAt is when the limit ends, if the screen says. Screens say "in 20
 	// minutes" or "at 3pm" for ever, so keep the first reading's.
 	ResetAt time.Time
+	Stashed bool // the CLI keeps another draft aside
 }
 
 // ScreenSpec describes a CLI's screen by the box in which it takes a message.
@@ -55,6 +56,7 @@ type ScreenSpec struct {
 	PadTop      int     `toml:"pad_top"`
 	PadBottom   int     `toml:"pad_bottom"`
 	Placeholder Pattern `toml:"placeholder"` // what an empty box shows, unless that is dim
+	Stashed     Pattern `toml:"stashed"`     // below the box, while KeySpec.Stash holds a draft
 
 	Starting Sign `toml:"starting"`
 	Busy     Sign `toml:"busy"`
@@ -109,6 +111,7 @@ func (a *Adapter) Read(s Screen, now time.Time) Reading {
 		r.Draft, empty = spec.content(e)
 		p.above, p.instead = join(e.above), join(e.text)
 		p.frame = join(slices.Concat(rows[max(e.top, 0):e.top+1], rows[e.bottom:]))
+		r.Stashed = spec.Stashed.matches(p.frame)
 	}
 
 	if match, ok := spec.Dialog.find(p); ok {

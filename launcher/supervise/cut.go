@@ -10,8 +10,8 @@ import (
 const (
 	// interruptEvery leaves a CLI the time to act on one interrupt before the next.
 	interruptEvery = 1500 * time.Millisecond
-	// interruptDraftEvery takes its place while the prompt holds a draft, which an
-	// interrupt erases in copilot if the one before has ended the turn meanwhile.
+	// interruptDraftEvery takes its place while the prompt holds a draft, which a
+	// busy CLI may clear if it reads two interrupts together.
 	interruptDraftEvery = 15 * time.Second
 	// maxInterrupts is how many may go unheeded before the person is told so.
 	maxInterrupts = 5
@@ -50,16 +50,17 @@ func (s *Supervisor) Alert(role string) {
 	}
 }
 
-// interrupt types the keys that end a turn. With none known, the try only counts.
+// interrupt types the keys that end a turn. With none that are safe, the try only counts.
 func (w *watcher) interrupt() error {
 	w.cut.tries, w.cut.last = w.cut.tries+1, w.now()
-	if w.adapter.Interrupt() == "" {
+	keys := w.adapter.InterruptOn(w.sight.screen)
+	if keys == "" {
 		return nil
 	}
 	if !w.halted() {
 		w.call.owe(w.now())
 	}
-	return w.tmux.Paste(w.pane.ID, w.adapter.Interrupt())
+	return w.tmux.Paste(w.pane.ID, keys)
 }
 
 // followHalt drops a cut that is over, and owes a wake to an agent that a halt
