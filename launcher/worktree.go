@@ -13,6 +13,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"swarmforge/constitution"
+	"swarmforge/internal/project"
+	"swarmforge/launcher/daemon"
 )
 
 // Branch returns the branch of the worktree with that name.
@@ -28,7 +30,7 @@ func (l *launch) prepareWorktrees() error {
 		if r.InRoot() {
 			continue
 		}
-		if err := l.ensureWorktree(r, branched); err != nil {
+		if err := l.keepingState(r, func() error { return l.ensureWorktree(r, branched) }); err != nil {
 			return errors.Join(err, furnishing.Wait())
 		}
 		furnishing.Go(func() error { return l.furnish(r, included) })
@@ -40,6 +42,28 @@ func (l *launch) prepareWorktrees() error {
 func (r repository) worktreeNames() ([]string, error) {
 	out, err := r.Output("for-each-ref", "--format=%(refname)", "refs/heads/"+Branch("*"))
 	return strings.Fields(strings.ReplaceAll(out, "refs/heads/"+Branch(""), "")), err
+}
+
+// keepingState runs add with a role's state out of git's way, if its folder holds
+// nothing else. The next start finishes a move that was cut short.
+func (l *launch) keepingState(r constitution.Role, add func() error) error {
+	state, aside := filepath.Join(l.dir(r), project.StateName), l.project.Worktree(project.StateName+"-"+r.Worktree)
+	if entries, _ := os.ReadDir(l.dir(r)); len(entries) == 1 && exists(state) {
+		if err := daemon.Stop(l.project); err != nil { // it would make a new mailbox meanwhile
+			return err
+		}
+		_ = os.Remove(l.furnished(r)) // if it is there, it speaks of the old worktree
+		if err := os.Rename(state, aside); err != nil {
+			return fmt.Errorf("set the mail of %s aside: %w", r.Name, err)
+		}
+	}
+	if err := add(); err != nil || !exists(aside) {
+		return err
+	}
+	if err := os.Rename(aside, state); err != nil {
+		return fmt.Errorf("put the mail of %s back: %w; keep one of the two folders", r.Name, err)
+	}
+	return nil
 }
 
 // ensureWorktree adds a role's worktree if need be. A branch that exists keeps its commits.
