@@ -331,7 +331,10 @@ func TestPauseAndWake(t *testing.T) {
 func TestASpentBudgetEndsTheTurn(t *testing.T) {
 	t.Parallel()
 	const logs = "homes = ['$WORK']\nfiles = ['*.jsonl']\nhead = [{ folder = 'cwd' }]\nusage = [{ input = 'tokens' }]\n"
-	s := newStage(t, twoPuppets, "role.maker.limits.role_tokens = 100", "swarmforge/adapters/puppet.transcript.toml", logs)
+	s := newStage(t, twoPuppets, "limits.swarm_tokens = 100", "swarmforge/adapters/puppet.transcript.toml", logs)
+	s.talkToLead()
+	s.cue("lead", "busy")
+	s.awaitState("lead", "busy")
 	s.run("swarm", "send", "maker", "Hello")
 	s.awaitLines("maker", "heard", 1)
 	s.as("maker", "swarm", "next")
@@ -339,10 +342,15 @@ func TestASpentBudgetEndsTheTurn(t *testing.T) {
 	s.awaitState("maker", "busy")
 	s.check(s.Write("../maker.jsonl", fmt.Sprintf(`{"cwd": %q, "tokens": 150}`, s.project.Worktree("maker"))))
 	s.awaitState("maker", "idle")
+	s.awaitState("lead", "idle")
 
-	s.check(s.Write("swarmforge.toml", "role.maker.limits.role_tokens = 1000"))
+	s.check(s.Write("swarmforge.toml", "limits.swarm_tokens = 1000"))
 	if out := s.run("swarm"); strings.Contains(out, "budget") {
 		t.Errorf("with the budget raised, swarm said %s", out)
 	}
 	s.awaitLines("maker", "heard", 2) // long before a reminder
+
+	s.awaitAttention("lead", "ask again") // no mail holds what the person asked
+	s.run("swarm", "retry", "lead")
+	s.awaitNoAttention()
 }

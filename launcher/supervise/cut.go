@@ -57,8 +57,11 @@ func (w *watcher) interrupt() error {
 	if keys == "" {
 		return nil
 	}
-	if !w.halted() {
+	switch name := w.member.Name; {
+	case !w.halted():
 		w.call.owe(w.now())
+	case w.talk.Touched && w.office.Inbox(name).Holding == nil: // a wake resumes only mail
+		w.remark(cutKey(name), "was stopped with no mail in hand; if you had asked it something, ask again once it may go on")
 	}
 	return w.tmux.Paste(w.pane.ID, keys)
 }

@@ -26,9 +26,9 @@ func (s *Supervisor) handleRequests() {
 		return "Restarting " + w.member.Name + "."
 	}))
 	s.office.Retriers = append(s.office.Retriers, func(a ledger.Attention) string {
-		if a.Key == forgotKey(a.Role) {
+		if a.Key == forgotKey(a.Role) || a.Key == cutKey(a.Role) {
 			s.book.Clear(a.Key)
-			return a.Role + " goes on in its new conversation."
+			return a.Role + " goes on without what you typed."
 		}
 		if w, err := s.watcher(a.Role); err == nil && (a.Key == attentionKey(a.Role) || a.Key == post.StuckKey(a.Role)) {
 			return w.nudge()

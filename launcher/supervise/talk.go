@@ -73,8 +73,10 @@ func (w *watcher) listen() {
 	if !w.spoken && keyed && (drafted || !w.member.Fresh) {
 		w.spoken = os.MkdirAll(w.spec.Launch.StateDir, 0o700) == nil && durable.WriteCache(w.spokenFile(), nil) == nil
 	}
-	if keyed && w.pane.Typed.After(w.book.Attention[forgotKey(w.member.Name)].Since) {
-		w.book.Clear(forgotKey(w.member.Name))
+	for _, key := range []string{forgotKey(w.member.Name), cutKey(w.member.Name)} {
+		if keyed && w.pane.Typed.After(w.book.Attention[key].Since) {
+			w.book.Clear(key)
+		}
 	}
 }
 
@@ -97,17 +99,20 @@ func (w *watcher) renewable(in post.Inbox) bool {
 }
 
 func forgotKey(role string) string { return attentionKey(role) + "conversation" }
+func cutKey(role string) string    { return attentionKey(role) + "request" }
+
+// remark tells the person what has become of their typing, until they type again.
+func (w *watcher) remark(key, text string) {
+	name := w.member.Name
+	w.book.Flag(ledger.Attention{Key: key, Role: name, Command: "swarm attach " + name, Text: text + ", or dismiss this with `swarm retry " + name + "`"})
+}
 
 // leave notes that the agent has started in another conversation than old, and
 // tells the person if they had typed in that.
 func (w *watcher) leave(old ledger.Conversation) {
 	w.setTalk(talk{Began: w.now()})
 	w.spoken = false
-	if name := w.member.Name; os.Remove(w.spokenFile()) == nil {
-		w.book.Flag(ledger.Attention{
-			Key: forgotKey(name), Role: name, Command: "swarm attach " + name,
-			Text: "is in a new conversation, without what you typed in " + cmp.Or(old.ID, "the last") +
-				"; tell it what still matters, or dismiss this with `swarm retry " + name + "`",
-		})
+	if os.Remove(w.spokenFile()) == nil {
+		w.remark(forgotKey(w.member.Name), "is in a new conversation, without what you typed in "+cmp.Or(old.ID, "the last")+"; tell it what still matters")
 	}
 }
