@@ -45,10 +45,16 @@ func (r Repo) Merge(commit, message string) error {
 			"-c", "maintenance.auto=false", // the next commit sees to that
 			"merge", "--quiet", "--ff", "--no-edit", "--no-autostash", "--no-overwrite-ignore", "--no-verify",
 			"--message", message, "--end-of-options", commit)
-		if err == nil || r.concludeMerge(commit, message) {
+		if err == nil {
 			return nil
 		}
-		if !r.isHollow(commit) {
+		switch staged, unwritten := r.Output("write-tree"); {
+		case unwritten == nil && r.concludeMerge(commit, staged, message):
+			return nil
+		case r.isHollow(commit):
+		case IsLocked(unwritten): // beside uncommitted changes, git says only "stash failed"
+			return unwritten
+		default:
 			return r.explain(commit, err)
 		}
 		if err := r.Run("merge", "--quit"); err != nil {
@@ -58,22 +64,23 @@ func (r Repo) Merge(commit, message string) error {
 	return errIndexLocked
 }
 
+// merging returns the commit whose merge is open, or "".
+func (r Repo) merging() string {
+	commit, _ := r.Output("rev-parse", "--verify", "--quiet", "MERGE_HEAD")
+	return commit
+}
+
 // isHollow reports whether a merge of commit is open that has changed nothing.
 // git leaves one when it cannot lock the index, and calls it a conflict. To
 // commit it would drop all that the other side brought.
 func (r Repo) isHollow(commit string) bool {
-	open, _ := r.Output("rev-parse", "--verify", "--quiet", "MERGE_HEAD")
-	return open == commit && r.Run("diff-index", "--cached", "--quiet", "--ignore-submodules=none", "HEAD", "--") == nil
+	return r.merging() == commit && r.Run("diff-index", "--cached", "--quiet", "--ignore-submodules=none", "HEAD", "--") == nil
 }
 
 // concludeMerge commits a clean merge that was killed after it had written the
-// index, and reports whether there was one.
-func (r Repo) concludeMerge(commit, message string) bool {
-	staged, err := r.Output("write-tree")
-	if err != nil {
-		return false
-	}
-	open, _ := r.Output("rev-parse", "--verify", "--quiet", "MERGE_HEAD")
+// index, whose tree is staged, and reports whether there was one.
+func (r Repo) concludeMerge(commit, staged, message string) bool {
+	open := r.merging()
 	if merged, err := r.Output("merge-tree", "--write-tree", "HEAD", commit); err != nil || merged != staged || open != "" && open != commit {
 		return false
 	}
@@ -116,7 +123,7 @@ func (r Repo) explain(commit string, failure error) error {
 		return failure
 	}
 	status, _ := r.Status()
-	if with, _ := r.Output("rev-parse", "--verify", "--quiet", "MERGE_HEAD"); with != "" || len(status.Conflicted) > 0 {
+	if with := r.merging(); with != "" || len(status.Conflicted) > 0 {
 		return &Conflict{Files: status.Conflicted, With: with}
 	}
 	// git's words depend on the locale, but the paths in them do not.
