@@ -34,12 +34,17 @@ func (r *Report) Fingerprint() string {
 	return strings.Join(digests, " ")
 }
 
+// fact spells a finding without its line, which may move.
+func (r Result) fact(f Finding) string {
+	return fmt.Sprintf("%q", []string{r.Name, f.File, f.Rule, f.Reason})
+}
+
 // digest sums up a gate's faults, or is empty if it has none. Lines may have
 // moved, and output may come in any order, as from tests that run side by side.
 func (r Result) digest() string {
 	var facts []string
 	for _, f := range r.blocking() {
-		facts = append(facts, fmt.Sprintf("%q", []string{r.Name, f.File, f.Rule, f.Reason}))
+		facts = append(facts, r.fact(f))
 	}
 	if facts == nil {
 		return ""

@@ -142,6 +142,17 @@ func TestWaiverCoversOnlyTheFailureSeen(t *testing.T) {
 	p.expect("placeholders failed a.go:4 b.go:4", "test overridden")
 }
 
+func TestWaiverCoversWhatIsLeftOfItsFindings(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, quick, nil)
+	p.commit(files{"a.go": stub, "b.go": stub})
+	p.Waivers = slices.Collect(maps.Values(p.check().Waivers()))
+	p.commit(files{"b.go": deleted})
+	p.expect("placeholders overridden a.go:4")
+	p.commit(files{"a.go": stub + "\nfunc g() {\n\tpanic(\"not implemented\")\n}\n"})
+	p.expect("placeholders failed a.go:4 a.go:8")
+}
+
 func TestTextTooLargeToSearchIsRefused(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, "", nil)
