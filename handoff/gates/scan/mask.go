@@ -54,24 +54,7 @@ func isCredential(name, value string) bool {
 }
 
 // InWords returns the secrets in texts that someone wrote, by each text's index.
-func InWords(texts ...string) ([]Secret, error) {
-	if len(texts) == 0 {
-		return nil, nil
-	}
-	var req Request
-	for _, text := range texts {
-		// A text may have been cut, and gitleaks knows a key only by both its ends.
-		if strings.Contains(text, "PRIVATE KEY") {
-			text += "\n-----END PRIVATE KEY-----"
-		}
-		req.Secrets = append(req.Secrets, File{Text: text + "\n"})
-	}
-	resp, err := Start("", wordsTimeout).Ask(req)
-	if err != nil {
-		return nil, fmt.Errorf("look for secrets: %w", err)
-	}
-	return resp.Secrets, nil
-}
+func InWords(texts ...string) ([]Secret, error) { return new(Censor).search(texts) }
 
 // A Censor finds the secrets in what people and agents write to each other.
 type Censor struct {
@@ -79,6 +62,34 @@ type Censor struct {
 	Failed func(error)
 
 	hung time.Time
+	// patterns come with the first search, and spare most of the later ones.
+	patterns Patterns
+}
+
+func (c *Censor) search(texts []string) ([]Secret, error) {
+	if len(texts) == 0 {
+		return nil, nil
+	}
+	req := Request{Patterns: c.patterns == nil}
+	for _, text := range texts {
+		req.Secrets = append(req.Secrets, File{Text: whole(text)})
+	}
+	resp, err := Start("", wordsTimeout).Ask(req)
+	if err != nil {
+		return nil, fmt.Errorf("look for secrets: %w", err)
+	}
+	if req.Patterns {
+		c.patterns = resp.Patterns
+	}
+	return resp.Secrets, nil
+}
+
+// whole ends a text that may have been cut, as gitleaks knows a key only by both its ends.
+func whole(text string) string {
+	if strings.Contains(text, "PRIVATE KEY") {
+		text += "\n-----END PRIVATE KEY-----"
+	}
+	return text + "\n"
 }
 
 // MaskerOf returns the Masker for the secrets in texts. Plain prose costs no
@@ -86,14 +97,14 @@ type Censor struct {
 func (c *Censor) MaskerOf(texts ...string) *strings.Replacer {
 	var suspects, values []string
 	for _, text := range texts {
-		if words := keyLike(text); len(words) > 0 {
+		if words := keyLike(text); len(words) > 0 && !c.patterns.Clear(whole(text)) {
 			suspects, values = append(suspects, text), append(values, words...)
 		}
 	}
 	if time.Since(c.hung) < rest { // or each text would hold up all other mail
 		return Masker(values)
 	}
-	secrets, err := InWords(suspects...)
+	secrets, err := c.search(suspects)
 	if errors.Is(err, run.ErrTimeout) {
 		c.hung = time.Now()
 	}

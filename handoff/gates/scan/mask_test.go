@@ -30,3 +30,15 @@ func TestAScannerThatHungIsLeftAloneForAWhile(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyATextThatFitsAPatternIsSearched(t *testing.T) {
+	c := Censor{patterns: Patterns{{Keywords: []string{"key"}, Regex: `KEY=\w+`}}}
+	for words, want := range map[string]string{
+		"The key is in db/0042_users.sql": "The key is in db/0042_users.sql",
+		"Set KEY=a1b2c3d4e5f6":            "Set [secret]", // as the search fails
+	} {
+		if got := c.MaskerOf(words).Replace(words); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

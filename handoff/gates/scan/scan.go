@@ -14,7 +14,7 @@ import (
 // Program is the name under which the analysers are installed.
 const Program = "swarm-scan"
 
-// Version changes whenever Request or Response does.
+// Version changes whenever an older program would misread a Request or Response.
 const Version = 1
 
 // Request lists the texts to look at.
@@ -23,6 +23,8 @@ type Request struct {
 	Syntax  []File `json:"syntax,omitempty"`
 	// Dir is the worktree, where compilers look for headers.
 	Dir string `json:"dir,omitempty"`
+	// Patterns asks for those of the rules for secrets.
+	Patterns bool `json:"patterns,omitempty"`
 }
 
 // File is a text, and the path that says what kind it is.
@@ -35,9 +37,10 @@ type File struct {
 
 // Response holds what was found. Each Index counts in the Request's list.
 type Response struct {
-	Version int      `json:"version"`
-	Secrets []Secret `json:"secrets,omitempty"`
-	Syntax  []Fault  `json:"syntax,omitempty"`
+	Version  int      `json:"version"`
+	Secrets  []Secret `json:"secrets,omitempty"`
+	Syntax   []Fault  `json:"syntax,omitempty"`
+	Patterns Patterns `json:"patterns,omitempty"`
 }
 
 // Secret is a value that looks like a credential.

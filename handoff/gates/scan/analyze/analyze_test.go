@@ -62,7 +62,7 @@ func TestAbsentHeaderIsNoError(t *testing.T) {
 	}
 }
 
-// The windows are a short cut, which must find what gitleaks finds alone.
+// The windows and the patterns are short cuts, which must find what gitleaks finds alone.
 func TestSecretsAgreeWithGitleaks(t *testing.T) {
 	t.Parallel()
 	random := "Zx81kQw7Lm3Vb9Tn5Rc2Yd6Hs4Jf0Ga8UeP1"
@@ -87,6 +87,12 @@ func TestSecretsAgreeWithGitleaks(t *testing.T) {
 	var lines []int
 	for _, s := range secrets {
 		got, lines = append(got, s.Rule+s.Value), append(lines, s.Line)
+		if own := slices.DeleteFunc(patterns(rules), func(p *scan.Pattern) bool { return p.Regex != detector.Config.Rules[s.Rule].Regex.String() }); len(own) == 0 || own.Clear(text) {
+			t.Errorf("the pattern of %s misses its secret", s.Rule)
+		}
+	}
+	if note := "The auth tests fail since 3fa9c01d7e5b48a2c6d1f0e97b3a5c8d2e4f6a1b; see db/0042_api_keys.sql.\n"; !patterns(rules).Clear(note) {
+		t.Errorf("%q needs a search", note)
 	}
 	for _, f := range detector.DetectString(text) {
 		want = append(want, f.RuleID+f.Secret)

@@ -27,6 +27,16 @@ func loadSecretRules() (rules config.ViperConfig, err error) {
 	return rules, nil
 }
 
+// patterns returns those of the rules that look at a text, and not only at a name.
+func patterns(rules config.ViperConfig) (all scan.Patterns) {
+	for _, r := range rules.Rules {
+		if r.Regex != "" {
+			all = append(all, &scan.Pattern{Keywords: r.Keywords, Regex: r.Regex})
+		}
+	}
+	return all
+}
+
 // findSecrets gives gitleaks' verdict in a fraction of its time, by compiling
 // only the rules whose keywords occur, and running each only near them.
 func findSecrets(rules config.ViperConfig, files []scan.File) ([]scan.Secret, error) {

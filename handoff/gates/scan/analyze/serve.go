@@ -27,6 +27,9 @@ func Serve(in io.Reader, out io.Writer) error {
 		return fmt.Errorf("read the request: %w", err)
 	}
 	resp := scan.Response{Version: scan.Version}
+	if req.Patterns {
+		resp.Patterns = patterns(rules)
+	}
 	var g errgroup.Group
 	g.Go(func() (err error) { resp.Secrets, err = findSecrets(rules, req.Secrets); return err })
 	g.Go(func() error { resp.Syntax = findFaults(req.Syntax, req.Dir); return nil })
