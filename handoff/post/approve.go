@@ -53,11 +53,21 @@ func (o *Office) needsApproval(m *handoff.Message) *Hold {
 	return &Hold{HoldApproval, task + " awaits your approval", text.Shell("swarm", "approve", task)}
 }
 
+// unapproved reports whether the ledger alone shows that held mail must go on waiting.
+func (o *Office) unapproved(name string) bool {
+	h := o.Book.Held[name]
+	if h == nil || h.Why != HoldApproval || slices.Contains(h.Released, HoldApproval) {
+		return false
+	}
+	from, err := o.Team.Member(h.From)
+	return err == nil && from.Approve
+}
+
 // awaiting returns a task's held handoffs that the person has a say in, oldest first.
 func (o *Office) awaiting(task string) ([]letter, error) {
-	letters := slices.DeleteFunc(o.held(), func(l letter) bool {
-		h := o.Book.Held[l.Name()]
-		return h == nil || h.Task != task || h.Why == HoldCarried
+	letters := o.held(func(name string) bool {
+		h := o.Book.Held[name]
+		return h != nil && h.Task == task && h.Why != HoldCarried
 	})
 	switch {
 	case len(letters) > 0:

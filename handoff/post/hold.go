@@ -65,12 +65,12 @@ func (o *Office) hold(l letter) bool {
 
 func holdKey(name string) string { return "held/" + name }
 
-// held returns the letters that wait.
-func (o *Office) held() []letter {
+// held returns the letters that wait, if their names are wanted.
+func (o *Office) held(wanted func(name string) bool) []letter {
 	var letters []letter
 	for _, b := range o.boxes {
 		names, _ := b.Names(handoff.Held) // what cannot be read now stays held
-		for _, name := range names {
+		for _, name := range slices.DeleteFunc(names, func(name string) bool { return !wanted(name) }) {
 			if it, err := handoff.Read(b.Path(handoff.Held, name)); err == nil {
 				letters = append(letters, letter{Item: it, from: b})
 			}
@@ -82,14 +82,15 @@ func (o *Office) held() []letter {
 // releaseHeld returns to its outbox each letter that need wait no longer.
 func (o *Office) releaseHeld() error {
 	var err error
-	for _, l := range o.held() {
+	listed := make(map[string]bool, len(o.Book.Held))
+	for _, l := range o.held(func(name string) bool { listed[name] = true; return !o.unapproved(name) }) {
 		if o.Book.Orders.Cancels(l.Message) || !o.hold(l) {
 			err = errors.Join(err, durable.Move(l.Path, l.from.Path(handoff.Outbox, l.Name())))
 			l.from.outgoing = true
 		}
 	}
 	for name := range o.Book.Held {
-		if !slices.ContainsFunc(o.boxes, func(b *box) bool {
+		if !listed[name] && !slices.ContainsFunc(o.boxes, func(b *box) bool {
 			return exists(b.Path(handoff.Held, name)) || exists(b.Path(handoff.Outbox, name))
 		}) {
 			o.drop(name, "its file is gone")

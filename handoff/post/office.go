@@ -90,7 +90,8 @@ func Open(team *handoff.Team, book *ledger.Book, now func() time.Time) *Office {
 		o.ending[task] = true
 	}
 	book.Subscribe(func(e journal.Event) {
-		o.reconsider = o.reconsider || len(book.Held) > 0 && (e.Task != "" || e.Type == journal.Released)
+		frees := e.Task != "" && e.Type != journal.Attention && (e.Type != journal.Held || e.Kind != HoldApproval)
+		o.reconsider = o.reconsider || len(book.Held) > 0 && (frees || e.Type == journal.Released)
 	})
 	o.holds = []HoldRule{o.needsApproval, o.tooManyRounds, o.carriesRework}
 	o.handleSteering()
