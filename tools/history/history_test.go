@@ -39,7 +39,7 @@ func finishedMail(t *testing.T) *handoff.Team {
 func totals(t *testing.T, team *handoff.Team) string {
 	var out bytes.Buffer
 	queues, err := queue.Read(team)
-	must(t, errors.Join(err, queues.Print(&out), Export(team, &out)))
+	must(t, errors.Join(err, queues.Print(&out), Export(team, &out, func(...string) *strings.Replacer { return strings.NewReplacer() })))
 	return strings.Join(slices.Sorted(strings.Lines(out.String())), "")
 }
 

@@ -1,8 +1,12 @@
 package cli
 
 import (
+	"errors"
+	"fmt"
+
 	"github.com/spf13/cobra"
 
+	"swarmforge/handoff/gates/scan"
 	"swarmforge/tools/history"
 )
 
@@ -18,7 +22,10 @@ func exportCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return history.Export(team, a.out)
+			var unsearched error
+			censor := scan.Censor{Failed: func(err error) { unsearched = fmt.Errorf("%w; every word like a key is masked in the export", err) }}
+			err = history.Export(team, a.out, censor.MaskerOf)
+			return errors.Join(err, unsearched)
 		},
 	}
 	c.Flags().Bool("json", true, "print JSON, as it always does")
