@@ -48,10 +48,12 @@ const (
 	Quiet   = "quiet"   // "true" if the mail wakes nobody
 	// Security is set while a task wants a security pass.
 	Security = "security"
+	// Unmerged is a commit of the task's that was kept out of the main checkout.
+	Unmerged = "unmerged"
 )
 
 // Carried are the headers that follow a task from one handoff to the next.
-var Carried = []string{Card, Branch, Plan, Brief, Files, DoneWhen, Budget, Security}
+var Carried = []string{Card, Branch, Plan, Brief, Files, DoneWhen, Budget, Security, Unmerged}
 
 // The values of the Type header.
 const (

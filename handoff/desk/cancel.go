@@ -49,15 +49,16 @@ func (d *Desk) dropCancelled(w handoff.Work) (handoff.Work, error) {
 	if len(gone.Items) == 0 {
 		return w, nil
 	}
+	order := "Do no more on it, and undo what you did for it alone."
 	if len(rest.Items) == 0 {
-		gone.Batch = w.Batch
+		gone.Batch, order = w.Batch, "Do no more on it."
 		if err := d.abandon(gone); err != nil {
 			return w, refusal.Errorf("CANCELLED: %s; its work is being reverted, but: %w\nResolve that, commit, then run `swarm next`.",
 				gone.Items[0].Get(handoff.Task), err)
 		}
 	}
 	for _, it := range gone.Items {
-		d.say("CANCELLED: %s. Do no more on it.", it.Get(handoff.Task))
+		d.say("CANCELLED: %s. %s", it.Get(handoff.Task), order)
 	}
 	_, err := d.finish(gone)
 	return rest, err

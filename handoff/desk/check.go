@@ -60,6 +60,9 @@ func (d *Desk) checkMerged(w handoff.Work) error {
 			}
 			commits = append(commits, commit)
 		}
+		if commit := d.unmerged(it); commit != "" {
+			commits = append(commits, commit)
+		}
 	}
 	merged, err := d.repo().Contained(commits, "HEAD")
 	if err == nil && len(merged) < len(commits) {

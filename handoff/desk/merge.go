@@ -24,6 +24,9 @@ func (d *Desk) Merge(sender, rev string) error {
 			err = d.merge(sender, commit)
 		}
 		if err == nil {
+			err = d.rejoin(w)
+		}
+		if err == nil {
 			err = d.undoCancelled()
 		}
 		if err != nil {
@@ -57,7 +60,30 @@ func (d *Desk) mergeAll(w handoff.Work) error {
 		}
 		merged = append(merged, commit)
 	}
+	if err := d.rejoin(w); err != nil {
+		return err
+	}
 	return d.undoCancelled()
+}
+
+// rejoin merges what was kept from work's tasks while they were in the main checkout.
+func (d *Desk) rejoin(w handoff.Work) error {
+	for _, it := range w.Items {
+		if commit := d.unmerged(it); commit != "" {
+			if err := d.merge(it.Get(handoff.From), commit); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// unmerged returns the commit that is to be merged beside an item's own, or "".
+func (d *Desk) unmerged(it handoff.Item) string {
+	if commit := it.Get(handoff.Unmerged); git.IsHash(commit) && (!d.inMainCheckout() || it.Get(handoff.Kind) == handoff.Final) {
+		return commit
+	}
+	return ""
 }
 
 // handed returns the full hash of an item's commit.

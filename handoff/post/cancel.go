@@ -6,6 +6,7 @@ import (
 	"io/fs"
 
 	"swarmforge/handoff"
+	"swarmforge/handoff/ledger"
 	"swarmforge/internal/durable"
 	"swarmforge/internal/git"
 	"swarmforge/internal/journal"
@@ -29,17 +30,33 @@ func (o *Office) Cancel(task string) (string, error) {
 			o.drop(name, "cancelled")
 		}
 	}
+	said := fmt.Sprintf("Cancelled %s. Its commits are kept on %s, and reverted wherever they were carried.", task, ref)
+	if len(t.Shared) > 0 {
+		said += "\nThese were made for other tasks too. They are not reverted, and land with any later work: " + text.List(t.Shared, 10)
+	}
+	for _, m := range o.Team.Members {
+		if taken := o.taken(m); len(taken) > 1 && taken[task] {
+			said += fmt.Sprintf("\n%s has it in a batch. What it has done there is not reverted; it is told to undo that itself.", m.Name)
+		}
+	}
 	o.Book.Add(journal.Event{Type: journal.Cancelled, Task: task, Commit: t.Commit, Text: ref})
 	o.reconsider = true
 	err := o.Book.Commit()
 	for _, m := range o.Team.Members {
 		err = errors.Join(err, o.withdraw(m, task))
 	}
-	said := fmt.Sprintf("Cancelled %s. Its commits are kept on %s, and reverted wherever they were carried.", task, ref)
-	if len(t.Shared) > 0 {
-		said += "\nThese were made for other tasks too, so they stay and land with those: " + text.List(t.Shared, 10)
-	}
 	return said, err
+}
+
+// taken returns the tasks that a member has in process.
+func (o *Office) taken(m *handoff.Member) map[string]bool {
+	tasks := map[string]bool{}
+	for _, it := range o.Book.Role(m.Name).Mail {
+		if it.Taken && ledger.IsWork(it.Kind) {
+			tasks[it.Task] = true
+		}
+	}
+	return tasks
 }
 
 // withdraw takes a task's waiting mail from a member, and tells one who holds it.

@@ -85,8 +85,8 @@ func (o *Office) blockers(commit string, landing map[string]bool) []string {
 }
 
 // unburden takes the commits off rework that would bring other tasks' unfinished
-// work into the main checkout. They stay on the sender's branch, where the task
-// meets them again. What git cannot tell here, the merge will report.
+// work into the main checkout. They rejoin the task when it leaves there.
+// What git cannot tell here, the merge will report.
 func (o *Office) unburden(m *handoff.Message, to *handoff.Member) {
 	if m.Get(handoff.Kind) != handoff.Rework || !to.InRoot() {
 		return
@@ -101,7 +101,7 @@ func (o *Office) unburden(m *handoff.Message, to *handoff.Member) {
 	}
 	if base, err := repo.Output("merge-base", commit, tip); err == nil {
 		m.Recommit(base)
-		m.Set(handoff.Commits, "").Set(handoff.Shared, "")
+		m.Set(handoff.Commits, "").Set(handoff.Shared, "").Set(handoff.Unmerged, commit)
 		m.AddRemark("NOT MERGED, as it carries other unfinished tasks. To read it: git diff HEAD..." + git.Short(commit))
 	}
 }
