@@ -18,6 +18,9 @@ import (
 type detour struct {
 	// For names the item that it is on. It is empty while the branch moves.
 	For string `json:"for,omitempty"`
+	// Home repeats the home ref, which git gc loses if it is deleted and set
+	// again while refs are being packed.
+	Home string `json:"home,omitempty"`
 	// Mark and Merged are the state's own, from before it left.
 	Mark   string   `json:"mark,omitempty"`
 	Merged []string `json:"merged,omitempty"`
@@ -58,6 +61,9 @@ func (d *Desk) position(w handoff.Work) error {
 	if err != nil || to == "" && home == "" && d.state.Away == nil {
 		return err
 	}
+	if home == "" && d.state.Away != nil {
+		home = d.state.Away.Home
+	}
 	if err := d.leave(home, to != ""); err != nil {
 		return err
 	}
@@ -90,9 +96,9 @@ func (d *Desk) leave(home string, outward bool) error {
 	case d.state.Away != nil:
 		d.state.Away.For = ""
 	case home == "" || home == head:
-		d.state.Away = &detour{Mark: d.state.Mark, Merged: d.state.Merged}
+		d.state.Away = &detour{Home: head, Mark: d.state.Mark, Merged: d.state.Merged}
 	default:
-		d.state.Away = &detour{Mark: home}
+		d.state.Away = &detour{Home: home, Mark: home}
 	}
 	return d.save()
 }
