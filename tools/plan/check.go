@@ -20,12 +20,12 @@ import (
 // maxProblems is how many mistakes are reported at once.
 const maxProblems = 20
 
-const tooManyTasks = "the plan has %d tasks; split it into plans of at most %d"
+const tooManyTasks = "the plan has more than %d tasks; split it into smaller plans"
 
 // Parse reads a plan that the team in config is to run. Errors call it name.
 func Parse(name, src string, config *constitution.Config) (*Plan, error) {
-	if n := strings.Count(src, "\n[[task]]"); n > MaxTasks { // reading them all would take seconds
-		return nil, refusal.Errorf("%s: "+tooManyTasks, name, n, MaxTasks)
+	if tomlfile.ListsOver(src, MaxTasks) { // reading them all would take seconds
+		return nil, refusal.Errorf("%s: "+tooManyTasks, name, MaxTasks)
 	}
 	p := &Plan{}
 	file, err := tomlfile.Parse(name, src)
@@ -106,7 +106,7 @@ func (c *checker) head() {
 	if len(c.Tasks) == 0 {
 		c.fail(nil, "the plan has no task; add a [[task]], or start from `swarm plan draft GOAL`")
 	} else if len(c.Tasks) > MaxTasks {
-		c.fail(nil, tooManyTasks, len(c.Tasks), MaxTasks)
+		c.fail(nil, tooManyTasks, MaxTasks)
 	}
 }
 

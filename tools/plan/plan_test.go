@@ -39,9 +39,19 @@ func source(changes ...string) string {
 	return src
 }
 
+func TestTasksAreCountedBeforeTheyAreRead(t *testing.T) {
+	for _, task := range []string{"[[task]]\n", "  [[ Task ]]\r\n[task.budget]\n", "{ budget = {}, id = '[[{' }, # {\n"} {
+		for _, n := range []int{MaxTasks, MaxTasks + 1} {
+			_, err := Parse("p.toml", "not TOML\n"+strings.Repeat(task, n), nil)
+			if strings.Contains(err.Error(), "p.toml: the plan has more than 5000 tasks") != (n > MaxTasks) {
+				t.Errorf("%d of %q: %v", n, task, err)
+			}
+		}
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	for want, src := range map[string]string{
-		"p.toml: the plan has 5001 tasks":   source() + strings.Repeat("[[task]]\n", MaxTasks+1),
 		"has no task":                       source(),
 		"p.toml:4: task a waits for itself": source("after = ['b']", "after = ['A']"),
 		`unknown task "bb"; did you mean`:   source("after = ['bb']", ""),
