@@ -16,14 +16,13 @@ import (
 )
 
 // age gives a stopped swarm the files, the journal and the refs that a long
-// history of tasks leaves: four hops each, spread over all roles.
-func age(team *handoff.Team, finished int) error {
+// history of tasks leaves: four hops each, one a second from start on, spread over all roles.
+func age(team *handoff.Team, start time.Time, finished int) error {
 	repo := git.Repo{Dir: team.Project.Root}
 	head, err := repo.Head()
 	if err != nil {
 		return err
 	}
-	start := time.Now().Add(-time.Duration(finished) * time.Second)
 	if err := os.Truncate(ledger.JournalPath(team.Project), 0); err != nil { // its events are of today
 		return err
 	}

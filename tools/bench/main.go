@@ -25,7 +25,7 @@ type benchmark struct {
 }
 
 var benchmarks = []benchmark{
-	{"latency", benchWake}, {"launch", benchLaunch}, {"burst", benchBurst}, {"output", benchOutput},
+	{"first-run", benchFirstRun}, {"latency", benchWake}, {"launch", benchLaunch}, {"burst", benchBurst}, {"output", benchOutput},
 	{"idle", benchIdle}, {"dashboard", benchDashboard}, {"traffic", benchTraffic}, {"gates", benchGates},
 	{"plan-check", planCheck}, {"plan-workers", planWorkers}, {"plan-big", benchBigPlan},
 	{"memory", benchMemory}, {"map", benchMap}, {"scale", benchScale},

@@ -3,9 +3,14 @@ package main
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
 	"time"
 
 	"swarmforge/handoff"
+	"swarmforge/tools/tokens/fakelog"
 )
 
 const (
@@ -17,11 +22,14 @@ const (
 	flat = 1.5
 )
 
-// A size says how large a swarm is.
-type size struct{ roles, finished, files int }
+// A size says how large a swarm is. Its agents' logs are in megabytes.
+type size struct{ roles, finished, files, logs int }
 
-// sizes are toured side by side. The last two differ only in their history.
-var sizes = []size{{4, 100, 10}, {4, 100, manyFiles}, {manyRoles, 1000, 10}, {manyRoles, 100_000, 10}}
+// The goal compares these two, which differ only in their history.
+var young, old = size{manyRoles, 1000, 10, 0}, size{manyRoles, 100_000, 10, 0}
+
+// sizes are toured side by side.
+var sizes = []size{{4, 100, 10, 0}, {4, 100, manyFiles, 0}, young, old, {manyRoles, 100_000, 10, 2000}}
 
 // quick are the views that have a time to keep, with a long history and with much mail pending too.
 var quick = []string{"swarm status", "sf-queue"}
@@ -50,16 +58,29 @@ func (b *bench) tourWith(swarms []sized) error {
 }
 
 func (b *bench) grow(s size) (team *handoff.Team, err error) {
-	for i := 0; i < s.files && err == nil; i++ {
-		err = b.Write(fmt.Sprintf("pkg%d/file%d.go", i/50, i), fmt.Sprintf("package p\n\nfunc F%d() {}\n", i))
+	conf := roles(s.roles, "cat")
+	if s.logs > 0 { // the roles that the tour leaves alone have them
+		conf = roles(tourRoles, "cat") + strings.TrimPrefix(roles(s.roles, "claude"), roles(tourRoles, "claude"))
+		if err := b.pose("claude"); err != nil {
+			return nil, err
+		}
 	}
-	if err := errors.Join(err, b.start(roles(s.roles, "cat"), tourSettings), b.Cmd("close-swarm").Run()); err != nil {
+	err = errors.Join(b.Write("swarmforge.conf", conf), b.Write("swarmforge.toml", tourSettings), b.Init(), b.addFiles(s.files))
+	if err := errors.Join(err, b.Cmd("swarm").Run(), b.Cmd("close-swarm").Run()); err != nil {
 		return nil, err
 	}
 	if team, err = b.team(); err != nil {
 		return nil, err
 	}
-	return team, errors.Join(age(team, s.finished), b.Cmd("swarm").Run())
+	start := time.Now().Add(-time.Duration(s.finished) * time.Second)
+	err = age(team, start, s.finished)
+	for i, m := range team.Members[tourRoles:] {
+		each := int64(s.logs) * 1e6 / int64(s.roles-tourRoles)
+		_, unwritten := fakelog.Dense.ClaudeFrom(start, filepath.Join(b.Work, "home", ".claude"), []string{m.Dir}, each, uint64(i))
+		err = errors.Join(err, unwritten)
+	}
+	syscall.Sync() // or the first fsync would wait for all of this
+	return team, errors.Join(err, b.Cmd("swarm").Run())
 }
 
 func (b *bench) tour(swarms []sized) error {
@@ -79,11 +100,24 @@ func (b *bench) tour(swarms []sized) error {
 		}
 	}
 	b.printTour(swarms)
-	return swarms[len(swarms)-1].timeQuickViews()
+	if err := swarms[slices.Index(sizes, old)].timeQuickViews(); err != nil {
+		return err
+	}
+	var times string
+	for _, s := range swarms {
+		err := s.line("close-swarm").Run()
+		took, failed := timed(1, s.line("swarm reset --confirm").Run)
+		if err = errors.Join(err, failed); err != nil {
+			return err
+		}
+		times += fmt.Sprintf("%9s", ms(took))
+	}
+	b.report("swarm reset --confirm", times, "", true)
+	return nil
 }
 
 func (b *bench) printTour(swarms []sized) {
-	fmt.Printf("  Roles, finished handoffs and files: %v. The goal compares the last two.\n", sizes)
+	fmt.Printf("  Roles, finished handoffs, files and megabytes of logs: %v. The goal compares %v with %v.\n", sizes, old, young)
 	for i, stop := range tour {
 		if stop.untimed {
 			continue
@@ -92,7 +126,7 @@ func (b *bench) printTour(swarms []sized) {
 		for _, s := range swarms {
 			times += fmt.Sprintf("%9s", ms(median(s.times[i])))
 		}
-		ratio := float64(median(swarms[len(swarms)-1].times[i])) / float64(median(swarms[len(swarms)-2].times[i]))
+		ratio := float64(median(swarms[slices.Index(sizes, old)].times[i])) / float64(median(swarms[slices.Index(sizes, young)].times[i]))
 		goal := fmt.Sprintf("at most %g×", flat)
 		if stop.whole {
 			goal = ""

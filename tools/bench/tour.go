@@ -19,16 +19,21 @@ type stop struct {
 	untimed, whole bool
 	// refused is set if the command must be.
 	refused bool
+	// draws, if set, is the text that ends the wait for a command that holds a terminal.
+	draws string
 }
 
 // At these stops a role commits a new file, which in the second fails the syntax gate.
 const commit, commitBroken = "commit .txt", "commit .json"
 
+// tourRoles is how many roles the tour needs.
+const tourRoles = 4
+
 // tourSettings hold the first role's handoffs.
 const tourSettings = "[role.r1]\napprove = true\n"
 
-// tour takes a task through every command that needs neither a terminal nor a
-// plan, and leaves the swarm as it found it.
+// tour takes a task through every command that needs no plan, and
+// leaves the swarm as it found it.
 var tour = []stop{
 	{role: "r1", line: commit, untimed: true},
 	{role: "r1", line: "swarm check"},
@@ -45,6 +50,9 @@ var tour = []stop{
 	{role: "r4", line: "done_with_current.sh"},
 	{role: "r2", line: "swarm ask --default yes Which?"},
 	{line: "swarm answer yes"},
+	{role: "r2", line: "swarm consult r4 --anew Where are sessions expired?"},
+	{role: "r4", line: "swarm next", untimed: true},
+	{role: "r4", line: "swarm done --note Hourly"},
 	{role: "r2", line: "swarm reserve docs/"},
 	{role: "r2", line: "swarm release"},
 	{role: "r2", line: "swarm remember Lesson N is that logins expire"},
@@ -61,6 +69,8 @@ var tour = []stop{
 	{role: "r2", line: "swarm done"},
 
 	{line: "swarm status"},
+	{line: "swarm watch", draws: "r4"},
+	{line: "swarm attach r3", draws: "r3"},
 	{line: "sf-queue"},
 	{line: "sf-tokens"},
 	{line: "swarm stats"},
@@ -72,6 +82,7 @@ var tour = []stop{
 	{line: "swarm evidence t7"},
 	{line: "swarm report --out ../report.html"},
 	{line: "swarm config"},
+	{line: "swarm init"},
 	{line: "swarm doctor"},
 	{line: "swarm plan draft Login"},
 	{line: "swarm __complete cancel t"},
@@ -107,6 +118,9 @@ func (b *bench) visit(team *handoff.Team, s stop, round int) (time.Duration, err
 		}
 	}
 	time.Sleep(30 * time.Millisecond) // for the daemon to finish with the last
+	if s.draws != "" {
+		return untilDrawn(cmd, s.draws)
+	}
 	start := time.Now()
 	err := cmd.Run()
 	took := time.Since(start)

@@ -24,6 +24,7 @@ import (
 // listener stands in for a CLI, under its name. It draws a screen, and says through a pipe when the first byte of a wake
 // reaches it. It then takes its mail and draws the screen again.
 const listener = `#!/bin/sh
+[ "$1" != --version ] || exec echo listener
 stty raw -echo
 while printf '\033[2J\033[H' && cat "$WORK/screen"; do
 	head -c 1 >"$WORK/heard"
@@ -34,15 +35,17 @@ done
 
 func benchWake(b *bench) error {
 	for _, program := range append([]string{"generic", "grok"}, realcli.CLIs()...) {
-		screen, err := idleScreen(program)
-		if err == nil {
-			err = b.inBed(func(b *bench) error { return timeWakes(b, program, screen) })
-		}
-		if err != nil {
+		if err := b.inBed(func(b *bench) error { return timeWakes(b, program) }); err != nil {
 			return fmt.Errorf("%s: %w", program, err)
 		}
 	}
 	return nil
+}
+
+// pose puts the listener on the bed's PATH, as program.
+func (b *bench) pose(program string) error {
+	screen, err := idleScreen(program)
+	return errors.Join(err, b.Write("../bin/"+program, listener), b.Write("../screen", screen))
 }
 
 // idleScreen returns what draws the screen that was recorded of a real CLI after
@@ -71,9 +74,9 @@ func idleScreen(cli string) (string, error) {
 	return "", errors.New("no idle screen was recorded")
 }
 
-func timeWakes(b *bench, program, screen string) error {
+func timeWakes(b *bench, program string) error {
 	pipe := filepath.Join(b.Work, "heard")
-	if err := errors.Join(b.Write("../bin/"+program, listener), b.Write("../screen", screen), syscall.Mkfifo(pipe, 0o600)); err != nil {
+	if err := errors.Join(b.pose(program), syscall.Mkfifo(pipe, 0o600)); err != nil {
 		return err
 	}
 	heard, err := os.OpenFile(pipe, os.O_RDWR, 0)

@@ -32,7 +32,12 @@ const (
 // returns what the conversations of each folder used. The same arguments give
 // the same files.
 func (s Shape) Claude(config string, folders []string, size int64, seed uint64) ([]transcript.Tokens, error) {
-	g := &generator{shape: s, Rand: rand.New(rand.NewPCG(seed, 0)), now: time.Date(2026, 11, 2, 9, 0, 0, 0, time.UTC)}
+	return s.ClaudeFrom(time.Date(2026, 11, 2, 9, 0, 0, 0, time.UTC), config, folders, size, seed)
+}
+
+// ClaudeFrom is Claude for conversations that follow each other from start on.
+func (s Shape) ClaudeFrom(start time.Time, config string, folders []string, size int64, seed uint64) ([]transcript.Tokens, error) {
+	g := &generator{shape: s, Rand: rand.New(rand.NewPCG(seed, 0)), now: start.UTC()}
 	g.code, g.prose = g.corpus(codeWords), g.corpus(proseWords)
 	used := make([]transcript.Tokens, len(folders))
 	notAlphanumeric := regexp.MustCompile(`[^a-zA-Z0-9]`)
