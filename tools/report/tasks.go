@@ -109,7 +109,7 @@ func (r *Report) addDetails(p project.Project) error {
 	names := slices.AppendSeq([]string{}, maps.Keys(shown))
 	events, _, err := journal.Last(ledger.JournalPath(p), math.MaxInt, journal.Query{Tasks: names})
 	for _, e := range events {
-		if handsOn(e) {
+		if handsOn(e) || e.Type == journal.Landed { // in a plan, the last role hands on to no role
 			shown[e.Task].add(e.From, e.Commits)
 		}
 	}
