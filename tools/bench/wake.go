@@ -33,6 +33,9 @@ while printf '\033[2J\033[H' && cat "$WORK/screen"; do
 done
 `
 
+// note has words like keys, which the daemon must clear before it delivers.
+const note = "type: note\nto: b\nmessage: Auth tests fail at 3fa9c01d7e5b48a2c6d1f0e97b3a5c8d2e4f6a1b; see db/0042.sql\n"
+
 func benchWake(b *bench) error {
 	for _, program := range append([]string{"generic", "grok"}, realcli.CLIs()...) {
 		if err := b.inBed(func(b *bench) error { return timeWakes(b, program) }); err != nil {
@@ -92,7 +95,7 @@ func timeWakes(b *bench, program string) error {
 	var wakes, floors []time.Duration
 	for range 15 {
 		time.Sleep(time.Second) // the pane is to be idle
-		if err := b.Write("draft", "type: note\nto: b\nmessage: hello\n"); err != nil {
+		if err := b.Write("draft", note); err != nil {
 			return err
 		}
 		floor, err := timed(1, b.direct("tmux", "-S", socket, "send-keys", "-t", "swarmforge-a", "").Run)
