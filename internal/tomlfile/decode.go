@@ -24,7 +24,9 @@ type decoder struct {
 }
 
 func (d *decoder) fail(key Key, format string, args ...any) {
-	d.problems = append(d.problems, &Error{d.file.name, d.file.Line(key...), fmt.Sprintf(format, args...)})
+	if len(d.problems) < maxKeys { // a long list of the wrong type would fill the memory
+		d.problems = append(d.problems, &Error{d.file.name, d.file.Line(key...), fmt.Sprintf(format, args...)})
+	}
 }
 
 func (d *decoder) store(key Key, value any, dst reflect.Value) {

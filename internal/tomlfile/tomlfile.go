@@ -39,6 +39,9 @@ type File struct {
 
 // Parse checks the syntax of src, which errors call name.
 func Parse(name, src string) (*File, error) {
+	if err := checkCounts(src); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
 	if line := garbled(src); line > 0 {
 		return nil, &Error{name, line, text.ErrGarbled.Error()}
 	}
