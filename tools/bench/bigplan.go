@@ -64,18 +64,6 @@ func comparePlans(b *bench, files int) error {
 	return nil
 }
 
-// addFiles commits n files, far sooner than git add would.
-func (b *bench) addFiles(n int) error {
-	var stream strings.Builder
-	stream.WriteString("blob\nmark :1\ndata 10\npackage p\n\ncommit refs/heads/files\ncommitter Test <test@example.com> 0 +0000\ndata 5\nFiles\nfrom refs/heads/main\n")
-	for i := range n {
-		fmt.Fprintf(&stream, "M 644 :1 pkg%d/file%d.go\n", i/50, i)
-	}
-	load := b.Cmd("git", "fast-import", "--quiet")
-	load.Stdin = strings.NewReader(stream.String())
-	return errors.Join(load.Run(), b.Cmd("git", "merge", "--quiet", "files").Run())
-}
-
 // trial takes one plan from its start to its merge. After an error it does nothing more.
 type trial struct {
 	*bench

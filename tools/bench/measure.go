@@ -1,15 +1,10 @@
 package main
 
 import (
-	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
-
-	"swarmforge/internal/run"
 )
 
 // report prints one figure and its goal, which is "" if it has none.
@@ -67,49 +62,4 @@ func timed(n int, f func() error) (time.Duration, error) {
 		samples[i] = time.Since(start)
 	}
 	return median(samples), nil
-}
-
-// direct is Bed.Cmd with nothing in front of the program, for timing it.
-func (b *bench) direct(program string, args ...string) run.Cmd {
-	for _, v := range b.Environ {
-		if path, ok := strings.CutPrefix(v, "PATH="); ok {
-			for _, dir := range filepath.SplitList(path) {
-				if _, err := os.Stat(filepath.Join(dir, program)); err == nil && !filepath.IsAbs(program) {
-					program = filepath.Join(dir, program)
-				}
-			}
-		}
-	}
-	return run.Cmd{Args: append([]string{program}, args...), Dir: b.Project, Environ: b.Environ}
-}
-
-// line is direct for words that need no quotes.
-func (b *bench) line(command string) run.Cmd {
-	words := strings.Fields(command)
-	return b.direct(words[0], words[1:]...)
-}
-
-// directAs is direct for a role that works in dir, a path from the project.
-func (b *bench) directAs(role, dir, program string, args ...string) run.Cmd {
-	cmd := b.direct(program, args...)
-	cmd.Dir, cmd.Env = filepath.Join(b.Project, dir), []string{"SWARMFORGE_ROLE=" + role}
-	return cmd
-}
-
-// start makes the project a repository with this conf and these settings, and
-// starts its swarm.
-func (b *bench) start(conf, settings string) error {
-	if err := errors.Join(b.Write("swarmforge.conf", conf), b.Write("swarmforge.toml", settings), b.Init()); err != nil {
-		return err
-	}
-	return b.Cmd("swarm").Run()
-}
-
-// roles returns a conf of n roles, r1 to rN, each with a worktree of its name.
-func roles(n int, agent string) string {
-	var conf strings.Builder
-	for i := 1; i <= n; i++ {
-		fmt.Fprintf(&conf, "window r%d %s r%d\n", i, agent, i)
-	}
-	return conf.String()
 }
