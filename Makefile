@@ -5,9 +5,11 @@
 build:
 	scripts/build.sh bin
 
-test: lint agents
+# -trimpath lets every checkout use what another has compiled.
+test:
+	$(MAKE) --no-print-directory -j2 lint agents
 	go vet ./...
-	go test -race -count=1 -timeout 30m ./...
+	go test -trimpath -race -count=1 -timeout 30m ./...
 
 lint:
 	scripts/lint.sh ./...

@@ -48,7 +48,7 @@ var Bin = sync.OnceValues(func() (string, error) {
 		return "", err
 	}
 	defer release()
-	if err := (run.Cmd{Args: []string{"go", "build", "-o", bin + "/", "./cmd/..."}, Dir: checkout, Env: []string{"CGO_ENABLED=0"}}).Run(); err != nil {
+	if err := (run.Cmd{Args: []string{"go", "build", "-trimpath", "-o", bin + "/", "./cmd/..."}, Dir: checkout, Env: []string{"CGO_ENABLED=0"}}).Run(); err != nil {
 		return "", err
 	}
 	for _, name := range helpers {
