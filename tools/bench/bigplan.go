@@ -107,6 +107,7 @@ func (t *trial) review() error {
 		name := fmt.Sprint(t.name(), "-", i)
 		t.err = errors.Join(t.err, t.Write("../plan.toml", planOf(name, t.tasks, true)))
 		t.run(t.line("swarm plan start ../plan.toml"))
+		t.awaitMail("critic")
 		t.run(critic("next"))
 		t.time("swarm plan review", critic("plan", "review", name, "approved"))
 		t.run(critic("done"))
@@ -122,7 +123,7 @@ func (t *trial) work(i int) {
 	id := fmt.Sprint("t", i)
 	t.cost("the daemon's CPU for a dispatch", func() {
 		t.run(t.line("swarm resume"))
-		t.await(id, plan.Running)
+		t.awaitMail("worker")
 	})
 	t.time("swarm next", worker("swarm", "next"))
 	for _, command := range []string{"swarm plan show", "swarm status"} {
@@ -134,7 +135,7 @@ func (t *trial) work(i int) {
 	t.run(t.line("swarm pause"))
 	t.cost("the daemon's CPU for a landing and what it remembers", func() {
 		t.time("swarm done", worker("swarm", "done"))
-		t.await(id, plan.Landed)
+		t.awaitLanding(id)
 	})
 }
 
@@ -192,12 +193,18 @@ func (t *trial) land(n int) error {
 	return errors.Join(book.Close(), durable.WriteJSON(plan.Path(t.home(), t.name(), plan.ProgressFile), r.Progress))
 }
 
-func (t *trial) await(id string, state plan.State) {
+func (t *trial) awaitMail(role string) {
+	if t.err == nil {
+		t.err = awaitMailFor(t.team, role)
+	}
+}
+
+func (t *trial) awaitLanding(id string) {
 	if t.err == nil {
 		t.err = testbed.Await(func() error {
 			r, err := plan.Load(t.home(), t.name())
-			if err == nil && r.State(id) != state {
-				err = fmt.Errorf("%s is %s, not %s", id, r.State(id), state)
+			if err == nil && r.State(id) != plan.Landed {
+				err = fmt.Errorf("%s is %s, and has not landed", id, r.State(id))
 			}
 			return err
 		})

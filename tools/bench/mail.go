@@ -112,3 +112,11 @@ func awaitMail(m *handoff.Member) error {
 		return nil
 	})
 }
+
+func awaitMailFor(team *handoff.Team, role string) error {
+	m, err := team.Member(role)
+	if err != nil {
+		return err
+	}
+	return awaitMail(m)
+}
