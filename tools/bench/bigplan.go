@@ -102,6 +102,7 @@ func (t *trial) play() error {
 
 // review has the critic approve new plans, and drops each once it runs.
 func (t *trial) review() error {
+	t.team, t.err = t.bench.team() // with the critic
 	critic := func(args ...string) run.Cmd { return t.directAs("critic", ".worktrees/critic", "swarm", args...) }
 	for i := range timedTasks {
 		name := fmt.Sprint(t.name(), "-", i)
