@@ -40,7 +40,7 @@ func benchBigPlan(b *bench) error {
 
 func comparePlans(b *bench, files int) error {
 	conf := "window lead cat master\nwindow worker cat worker\n"
-	if err := errors.Join(b.Write("swarmforge.conf", conf), b.Init(), b.addFiles(files), b.Cmd("swarm").Run()); err != nil {
+	if err := b.startWith(conf, "", files); err != nil {
 		return err
 	}
 	team, err := b.team()
@@ -196,7 +196,7 @@ func (t *trial) land(n int) error {
 
 func (t *trial) awaitMail(role string) {
 	if t.err == nil {
-		t.err = awaitMailFor(t.team, role)
+		t.err = awaitMail(t.team, role)
 	}
 }
 

@@ -85,7 +85,7 @@ func benchOutput(b *bench) error {
 			cmd.Stdout, cmd.Stderr = &printed, &printed
 			return cmd.Run()
 		}
-		err := errors.Join(awaitMail(m), as("swarm", "next"))
+		err := errors.Join(awaitMail(team, role), as("swarm", "next"))
 		if i < len(pack) {
 			done := []string{"swarm", "done"}
 			if i == 0 {
@@ -104,19 +104,15 @@ func benchOutput(b *bench) error {
 	return nil
 }
 
-func awaitMail(m *handoff.Member) error {
-	return testbed.Await(func() error {
-		if names, _ := m.Mailbox.Names(handoff.New); len(names) == 0 {
-			return fmt.Errorf("no mail came for %s", m.Name)
-		}
-		return nil
-	})
-}
-
-func awaitMailFor(team *handoff.Team, role string) error {
+func awaitMail(team *handoff.Team, role string) error {
 	m, err := team.Member(role)
 	if err != nil {
 		return err
 	}
-	return awaitMail(m)
+	return testbed.Await(func() error {
+		if names, _ := m.Mailbox.Names(handoff.New); len(names) == 0 {
+			return fmt.Errorf("no mail came for %s", role)
+		}
+		return nil
+	})
 }

@@ -63,7 +63,7 @@ func (b *bench) holdTask(note string) error {
 		b.directAs("r1", dir, "git", "add", "-A").Run(),
 		b.directAs("r1", dir, "git", "commit", "-qm", "Specify the shutdown").Run(),
 		b.directAs("r1", dir, "swarm", "done", "--task", "shutdown", "--note", note).Run(),
-		awaitMail(team.Members[1]))
+		awaitMail(team, "r2"))
 }
 
 // memoryGain runs swarm next with the store and without it in turn.

@@ -39,8 +39,11 @@ func (b *bench) directAs(role, dir, program string, args ...string) run.Cmd {
 
 // start makes the project a repository with this conf and these settings, and
 // starts its swarm.
-func (b *bench) start(conf, settings string) error {
-	if err := errors.Join(b.Write("swarmforge.conf", conf), b.Write("swarmforge.toml", settings), b.Init()); err != nil {
+func (b *bench) start(conf, settings string) error { return b.startWith(conf, settings, 0) }
+
+// startWith is start for a repository that has so many more files.
+func (b *bench) startWith(conf, settings string, files int) error {
+	if err := errors.Join(b.Write("swarmforge.conf", conf), b.Write("swarmforge.toml", settings), b.Init(), b.addFiles(files)); err != nil {
 		return err
 	}
 	return b.Cmd("swarm").Run()
@@ -48,6 +51,9 @@ func (b *bench) start(conf, settings string) error {
 
 // addFiles commits n files, far sooner than git add would.
 func (b *bench) addFiles(n int) error {
+	if n == 0 {
+		return nil
+	}
 	var stream strings.Builder
 	stream.WriteString("commit refs/heads/files\ncommitter Test <test@example.com> 0 +0000\ndata 5\nFiles\nfrom refs/heads/main\n")
 	for i := range n {

@@ -65,8 +65,7 @@ func (b *bench) grow(s size) (team *handoff.Team, err error) {
 			return nil, err
 		}
 	}
-	err = errors.Join(b.Write("swarmforge.conf", conf), b.Write("swarmforge.toml", tourSettings), b.Init(), b.addFiles(s.files))
-	if err := errors.Join(err, b.Cmd("swarm").Run(), b.Cmd("close-swarm").Run()); err != nil {
+	if err := errors.Join(b.startWith(conf, tourSettings, s.files), b.Cmd("close-swarm").Run()); err != nil {
 		return nil, err
 	}
 	if team, err = b.team(); err != nil {

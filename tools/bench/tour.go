@@ -111,7 +111,7 @@ func (b *bench) visit(team *handoff.Team, s stop, round int) (time.Duration, err
 		cmd = b.directAs(s.role, ".worktrees/"+s.role, words[0], words[1:]...)
 	}
 	if s.line == "swarm next" || s.line == "ready_for_next.sh" {
-		if err := awaitMailFor(team, s.role); err != nil {
+		if err := awaitMail(team, s.role); err != nil {
 			return 0, err
 		}
 	}
