@@ -3,12 +3,17 @@ package conduct
 import (
 	"bytes"
 	"cmp"
+	"encoding/json"
 	"fmt"
+	"strings"
 
 	"swarmforge/handoff"
+	"swarmforge/handoff/ledger"
 	"swarmforge/internal/journal"
 	"swarmforge/tools/plan"
 )
+
+const notHandedOn = "its last holder did not hand it on"
 
 // mentions accepts the journal's lines that may concern a plan.
 func mentions(name string) func([]byte) bool {
@@ -46,8 +51,8 @@ func (c *Conductor) follow(r *run, e journal.Event) {
 	}
 	switch e.Type {
 	case journal.Delivered:
-		if e.Commit == "" {
-			return // a note
+		if !descendsFromBrief(e) {
+			return
 		}
 		delete(r.sent, id)
 		if record.State == plan.Running && e.From == handoff.Swarm {
@@ -58,12 +63,16 @@ func (c *Conductor) follow(r *run, e journal.Event) {
 			record.Returns++
 		}
 	case journal.Landed:
-		record.State, record.Reason, record.Commit = plan.Landed, "", e.Commit
-		r.landed = e.Commit
+		switch {
+		case e.Kind == handoff.Final:
+			record.State, record.Reason, record.Commit, r.landed = plan.Landed, "", e.Commit, e.Commit
+		case record.State == plan.Running && c.book.Tasks[e.Task] == nil: // a namesake has outlasted it, and no Ended follows
+			record.Fail(cmp.Or(record.Reason, notHandedOn))
+		}
 	case journal.Failed:
 		record.Reason, record.Commit = fmt.Sprintf("%s gave it up: %s", e.From, e.Text), e.Commit
 	case journal.Ended:
-		record.Fail(cmp.Or(record.Reason, "its last holder did not hand it on"))
+		record.Fail(cmp.Or(record.Reason, notHandedOn))
 	case journal.Cancelled:
 		if e.From != "" {
 			return // late mail of an earlier attempt
@@ -74,4 +83,11 @@ func (c *Conductor) follow(r *run, e journal.Event) {
 		return
 	}
 	r.advanced = true
+}
+
+// descendsFromBrief tells the handoffs of a plan's task from notes, and from those
+// of an ordinary task that a role has begun under the same name.
+func descendsFromBrief(e journal.Event) bool {
+	var d ledger.Details
+	return json.Unmarshal(e.Data, &d) == nil && strings.HasSuffix(d.Origin, "_from_"+handoff.Swarm)
 }

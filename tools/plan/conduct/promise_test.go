@@ -151,3 +151,23 @@ func TestATaskThatComesBackIsNotPutBehindANewOne(t *testing.T) {
 		t.Errorf("a is %s, b %s, d %s and e %s", r.State("a"), r.State("b"), r.State("d"), r.State("e"))
 	}
 }
+
+func TestAnOrdinaryTaskOfTheSameNameLandsNothing(t *testing.T) {
+	w := newWorld(t)
+	w.start(nil, task("a", 1, "/a"))
+	at := func(member int) *desk.Desk {
+		return &desk.Desk{Team: w.team, Me: w.team.Members[member], Out: io.Discard, Err: io.Discard, Now: time.Now}
+	}
+	w.work(w.team.Members[1])
+	w.check(at(1).Done(desk.Finish{Back: "Too hard"}))
+	w.carry()
+	failed, other := *w.run().Records["a"], w.team.Members[2]
+	_, err := other.Mailbox.Send(handoff.NewHandoff(other.Name, []string{"lead"}, "p/a", w.run().Base).Set(handoff.Kind, handoff.Final), time.Now())
+	w.check(err)
+	w.carry()
+	w.check(at(0).Next())
+	w.check(at(0).Done(desk.Finish{}))
+	if w.carry(); *w.run().Records["a"] != failed {
+		t.Errorf("got %+v, want %+v", *w.run().Records["a"], failed)
+	}
+}
