@@ -225,7 +225,7 @@ func (t *Tracker) end(e journal.Event) Yield {
 	success := e.Type == journal.Landed || e.Type == journal.Ended && task.Plan == ""
 	summary := memory.Entry{Kind: memory.Task, Text: task.Purpose, Task: e.Task, Date: e.Time}
 	if !success {
-		summary.Text = "Given up: " + summary.Text
+		summary.Text = "Given up: " + cmp.Or(task.Purpose, e.Task)
 	}
 	y := Yield{Entries: append([]memory.Entry{summary}, task.Said...), Commits: task.Commits}
 	for _, o := range task.Work {

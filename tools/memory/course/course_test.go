@@ -75,7 +75,10 @@ func TestTaskThatIsSentBack(t *testing.T) {
 
 func TestNameUsedAgain(t *testing.T) {
 	handed := mail(journal.Delivered, "1", "forward", "lead", "maker", "")
-	_, outcomes := follow(t, handed, journal.Event{Type: journal.Cancelled, Task: "pay"}, handed, journal.Event{Type: journal.Ended, Task: "pay"})
+	entries, outcomes := follow(t, handed, journal.Event{Type: journal.Cancelled, Task: "pay"}, handed, journal.Event{Type: journal.Ended, Task: "pay"})
+	if entries[0] != "task Given up: pay" {
+		t.Errorf("entries %q", entries)
+	}
 	if tasks := learn.Tasks(outcomes); len(tasks) != 2 || tasks[0].Success || !tasks[1].Success {
 		t.Errorf("want a failure and then a success, got %+v", tasks)
 	}
