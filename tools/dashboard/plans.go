@@ -48,7 +48,7 @@ func planPreview(p plan.View, width, height int) []string {
 
 // planSheet shows a whole plan, phase by phase.
 func planSheet(p plan.View) *dialog {
-	body := plainLines(strings.TrimSpace(p.Goal + "\n" + p.Remark))
+	body := plainLines(strings.TrimSpace(p.Goal + "\n" + strings.TrimSpace(p.Remark+" "+p.Omissions())))
 	for i, it := range p.Tasks {
 		if i == 0 || p.Tasks[i-1].Phase != it.Phase {
 			body = append(body, styledLine{}, styledLine{bold, fmt.Sprint("Phase ", it.Phase)})

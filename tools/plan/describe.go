@@ -3,6 +3,7 @@ package plan
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 
 	"swarmforge/internal/text"
@@ -19,6 +20,9 @@ func (p *Plan) Describe(known *Plan) string {
 	fmt.Fprintf(&b, "Plan %s: %s\n", p.Name, text.Line(p.Goal))
 	if len(p.PauseAfter) > 0 {
 		fmt.Fprintf(&b, "It pauses after phases %v.\n", p.PauseAfter)
+	}
+	if gone := slices.DeleteFunc(slices.Clone(known.PauseAfter), func(phase int) bool { return slices.Contains(p.PauseAfter, phase) }); len(gone) > 0 {
+		fmt.Fprintf(&b, "It no longer pauses after phases %v.\n", gone)
 	}
 	for _, t := range p.Tasks {
 		before := old[t.ID]
@@ -41,6 +45,15 @@ func (p *Plan) Describe(known *Plan) string {
 	return text.Plain(b.String())
 }
 
+// DescribeProposal returns a plan that is proposed for a run, for whoever judges it.
+func (r *Run) DescribeProposal(p *Plan) string {
+	if len(r.Plan.Tasks) == 0 {
+		return p.Describe(&r.Plan)
+	}
+	others := fmt.Sprintf("The other tasks are unchanged; `swarm plan show %s --briefs` has them.\n", p.Name)
+	return p.Describe(&r.Plan) + "\n" + strings.Join(append(r.Caveats(p), others), "\n")
+}
+
 // Same reports whether two tasks ask for the same in every way.
 func (t Task) Same(other Task) bool {
 	if len(t.After) == 0 && len(other.After) == 0 {
@@ -55,7 +68,7 @@ func (r *Run) ForApproval() (shown, digest string) {
 	p := r.Proposed()
 	switch {
 	case p != nil:
-		shown = p.Describe(&r.Plan) + "\nAgents will run each DONE_WHEN command unasked.\n"
+		shown = r.DescribeProposal(p) + "\nAgents will run each DONE_WHEN command unasked.\n"
 		if r.Proposal != nil && r.Proposal.Remark != "" {
 			shown += text.Plain(r.Proposal.Remark) + "\n"
 		}

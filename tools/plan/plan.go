@@ -82,6 +82,15 @@ func (p *Plan) Task(id string) *Task {
 	return nil
 }
 
+// places returns where each id is in Tasks.
+func (p *Plan) places() map[string]int {
+	places := make(map[string]int, len(p.Tasks))
+	for i, t := range p.Tasks {
+		places[t.ID] = i
+	}
+	return places
+}
+
 // Rules returns the file rules of all its tasks.
 func (p *Plan) Rules() (rules []string) {
 	for _, t := range p.Tasks {

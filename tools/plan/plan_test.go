@@ -102,10 +102,26 @@ func TestAnEditSparesWhatHasStarted(t *testing.T) {
 	before.Tasks[3].AddedBy = "coder-1"
 	edit, _ := Parse("p.toml", source("done_when = 'other'", "done_when = 'other'"), team)
 	r := &Run{Charter{Plan: *before}, Progress{Records: map[string]*Record{"a": {State: Running}}}}
-	p, kept, err := r.Revise(*edit, team)
-	if err != nil || !slices.Equal(kept, []string{"a"}) || !slices.Equal(p.ids(), []string{"a", "b", "d", "phase-1-docs"}) ||
+	p, err := r.Revise(*edit, team)
+	kept := r.Caveats(edit)
+	if err != nil || !slices.Equal(kept, []string{"Left as they were, having started: a."}) || !slices.Equal(p.ids(), []string{"a", "b", "d", "phase-1-docs"}) ||
 		p.Tasks[0].DoneWhen != "make a" || p.Tasks[1].DoneWhen != "other" {
 		t.Errorf("got %+v, kept %q, %v", p, kept, err)
+	}
+}
+
+func TestTheScribeFollowsWhatIsDropped(t *testing.T) {
+	edit, _ := Parse("p.toml", source("", "change = 'Coupons'", "phase = 2", "phase = 3"), team)
+	r := &Run{}
+	r.Plan, _ = r.Revise(*edit, team)
+	for _, id := range []string{"b", "c", "phase-3-docs"} {
+		r.Plan, _ = r.Drop(id, team)
+	}
+	again, err := r.Revise(r.Written(), team)
+	for _, p := range []Plan{r.Plan, again} {
+		if err != nil || !slices.Equal(p.ids(), []string{"a", "d", "phase-1-docs"}) || p.Task("phase-1-docs").Context != "It works" {
+			t.Errorf("got %+v, %v", p, err)
+		}
 	}
 }
 

@@ -73,11 +73,7 @@ func apartAtTop(a, b Task, sites claim.Sites) bool {
 
 // ancestors returns, for each task, the set of those that land before it starts.
 func (p *Plan) ancestors() []*big.Int {
-	index := make(map[string]int, len(p.Tasks))
-	for i, t := range p.Tasks {
-		index[t.ID] = i
-	}
-	sets := make([]*big.Int, len(p.Tasks))
+	index, sets := p.places(), make([]*big.Int, len(p.Tasks))
 	var of func(i int) *big.Int
 	of = func(i int) *big.Int {
 		if sets[i] == nil {

@@ -26,28 +26,20 @@ func (r *Run) Written() Plan {
 }
 
 // Revise returns the plan that would be in force after an edit. A task that has
-// started stays as it is, and kept lists those that the edit would have changed.
-// A discovered task stays too, since the edited file cannot know of it.
-func (r *Run) Revise(edit Plan, config *constitution.Config) (p Plan, kept []string, err error) {
-	p = edit
+// started stays as it is. A discovered task stays too, since the edited file
+// cannot know of it.
+func (r *Run) Revise(edit Plan, config *constitution.Config) (Plan, error) {
+	p := edit
 	p.Tasks = slices.DeleteFunc(slices.Clone(edit.Tasks), Task.closesPhase)
-	index := make(map[string]int, len(p.Tasks))
-	for i, t := range p.Tasks {
-		index[t.ID] = i
-	}
+	index := p.places()
 	var closing []Task
 	for _, t := range r.Plan.Tasks {
-		state := r.State(t.ID)
-		started := state == Running || state == Landed
-		i, named := index[t.ID]
-		if started && (named && !p.Tasks[i].Same(t) || !named && t.AddedBy == "") {
-			kept = append(kept, t.ID)
-		}
-		switch {
+		started := r.started(t.ID)
+		switch i, named := index[t.ID]; {
 		case t.closesPhase() && started:
 			closing = append(closing, t)
 			if named {
-				return p, nil, refusal.Errorf("the id %s is taken by the task that closes phase %d; rename yours", t.ID, t.Phase)
+				return p, refusal.Errorf("the id %s is taken by the task that closes phase %d; rename yours", t.ID, t.Phase)
 			}
 		case t.closesPhase():
 		case named && started:
@@ -57,16 +49,58 @@ func (r *Run) Revise(edit Plan, config *constitution.Config) (p Plan, kept []str
 		}
 	}
 	if err := p.Check(config); err != nil {
-		return p, nil, err
+		return p, err
 	}
 	p.Tasks = append(p.Tasks, closing...)
-	p.addScribes(config)
-	return p, kept, nil
+	r.addScribes(&p, config)
+	return p, nil
+}
+
+// Caveats says, a sentence each, what an edit does that its author may not expect.
+func (r *Run) Caveats(edit *Plan) (caveats []string) {
+	var kept, revived []string
+	index := edit.places()
+	for _, t := range r.Plan.Tasks {
+		if i, named := index[t.ID]; r.started(t.ID) && (named && !edit.Tasks[i].Same(t) || !named && t.AddedBy == "") {
+			kept = append(kept, t.ID)
+		}
+	}
+	for _, t := range r.Dropped {
+		if _, named := index[t.ID]; named {
+			revived = append(revived, t.ID)
+		}
+	}
+	if kept != nil {
+		caveats = append(caveats, "Left as they were, having started: "+text.List(kept, 8)+".")
+	}
+	if revived != nil {
+		caveats = append(caveats, "Put back, though the person had dropped them: "+text.List(revived, 8)+".")
+	}
+	return caveats
+}
+
+// Drop adds a task to the Dropped. It returns the plan without it, and the tasks
+// that then no longer wait for it.
+func (r *Run) Drop(id string, config *constitution.Config) (p Plan, freed []string) {
+	p, r.Dropped = r.Plan, append(r.Dropped, *r.Plan.Task(id))
+	p.Tasks = slices.DeleteFunc(slices.Clone(p.Tasks), func(t Task) bool { return t.ID == id || t.closesPhase() && !r.started(t.ID) })
+	for _, tasks := range [][]Task{p.Tasks, r.Additions} {
+		for i, t := range tasks {
+			if slices.Contains(t.After, id) {
+				tasks[i].After = slices.DeleteFunc(slices.Clone(t.After), func(other string) bool { return other == id })
+				freed = append(freed, t.ID)
+			}
+		}
+	}
+	phases := p.Phases()
+	p.PauseAfter = slices.DeleteFunc(slices.Clone(p.PauseAfter), func(phase int) bool { return !slices.Contains(phases, phase) })
+	r.addScribes(&p, config)
+	return p, freed
 }
 
 // addScribes closes each phase with a task for the Scribe. It has no done_when,
 // since nobody has approved one; the project's gates hold for it as for any task.
-func (p *Plan) addScribes(config *constitution.Config) {
+func (r *Run) addScribes(p *Plan, config *constitution.Config) {
 	scribes := config.Members(Scribe)
 	if len(scribes) == 0 || !scribes[0].OffRoute || scribes[0].InRoot() {
 		return
@@ -85,7 +119,7 @@ func (p *Plan) addScribes(config *constitution.Config) {
 				t.After, changes = append(t.After, other.ID), append(changes, text.Cut(text.Line(other.Change), 200))
 			}
 		}
-		if t.Context = text.Cut(strings.Join(changes, "\n"), 4000); p.Task(t.ID) == nil {
+		if t.Context = text.Cut(strings.Join(changes, "\n"), 4000); p.Task(t.ID) == nil && !r.WasDropped(t.ID) {
 			p.Tasks = append(p.Tasks, t)
 		}
 	}

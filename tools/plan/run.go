@@ -29,6 +29,8 @@ type Charter struct {
 	Proposal *Proposal `json:"proposal,omitempty"`
 	// Additions are tasks that agents found, which wait for the person.
 	Additions []Task `json:"additions,omitempty"`
+	// Dropped are tasks that the person took out, and that nobody has put back.
+	Dropped []Task `json:"dropped,omitempty"`
 	// Closed says how the plan ended, once it has: merged, dropped and so on.
 	Closed string `json:"closed,omitempty"`
 }
@@ -110,6 +112,13 @@ func (p *Progress) State(id string) State {
 		return r.State
 	}
 	return Waiting
+}
+
+func (p *Progress) started(id string) bool { return p.State(id) == Running || p.State(id) == Landed }
+
+// WasDropped reports whether a task is among the Dropped.
+func (c *Charter) WasDropped(id string) bool {
+	return slices.ContainsFunc(c.Dropped, func(t Task) bool { return t.ID == id })
 }
 
 // Stage returns where the plan stands.

@@ -29,6 +29,8 @@ type View struct {
 	Started time.Time `json:"started"`
 	Landed  int       `json:"landed"`
 	Tasks   []Item    `json:"tasks"`
+	// Dropped are the tasks that the person took out.
+	Dropped []Task `json:"dropped,omitempty"`
 }
 
 // Item is one task of a View.
@@ -83,7 +85,7 @@ func Holds(runs []*Run, reserved []Reservation) []Hold {
 // View returns the run as it is shown.
 func (r *Run) View(l *ledger.Ledger, holds []Hold) View {
 	p := &r.Plan
-	v := View{Name: p.Name, Branch: handoff.PlanBranch(p.Name), Stage: r.Stage(), Open: r.Closed == "", Started: r.Started}
+	v := View{Name: p.Name, Branch: handoff.PlanBranch(p.Name), Stage: r.Stage(), Open: r.Closed == "", Started: r.Started, Dropped: r.Dropped}
 	switch proposed := r.Proposed(); {
 	case proposed == nil:
 	case len(p.Tasks) == 0:
@@ -189,8 +191,19 @@ func (v View) Print(w io.Writer) error {
 		}
 		fmt.Fprintln(&b, it.Checkbox())
 	}
+	if dropped := v.Omissions(); dropped != "" {
+		fmt.Fprintf(&b, "\n%s\n", dropped)
+	}
 	_, err := io.WriteString(w, b.String())
 	return err
+}
+
+// Omissions returns a sentence that names the dropped tasks, or "".
+func (v View) Omissions() string {
+	if len(v.Dropped) == 0 {
+		return ""
+	}
+	return "Dropped, and not done: " + text.List((&Plan{Tasks: v.Dropped}).ids(), 20) + "."
 }
 
 // Checkbox returns the task's line of a Markdown checklist.

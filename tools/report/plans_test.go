@@ -3,6 +3,7 @@ package report
 import (
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"swarmforge/tools/plan"
@@ -15,6 +16,13 @@ func TestLongPlanShowsItsFailureFirst(t *testing.T) {
 	tasks := slices.Concat(item("done", plan.Landed), slices.Repeat(item("later", plan.Waiting), 1000), item("busy", plan.Running), item("broken", plan.Failed))
 	page := html(t, &Report{Plans: []Plan{newPlan(plan.View{Name: "login", Tasks: tasks})}})
 	if !regexp.MustCompile(`<b>broken</b>.*\s+.*<b>busy</b>(.*\s+.*<b>later</b>){48}.*\s+.*<code>swarm plan show login</code>`).MatchString(page) {
+		t.Errorf("got:\n%s", page)
+	}
+}
+
+func TestADroppedTaskIsNamed(t *testing.T) {
+	page := html(t, &Report{Plans: []Plan{newPlan(plan.View{Name: "login", Dropped: []plan.Task{{ID: "lockout"}}})}})
+	if !strings.Contains(page, "Dropped, and not done: lockout.") {
 		t.Errorf("got:\n%s", page)
 	}
 }

@@ -41,7 +41,7 @@ func (c *Conductor) pick(name string) (*run, error) {
 }
 
 // add puts a discovered task in the plan. If it brings a done_when that the
-// person has not approved, it waits for that.
+// person has not approved, or they have dropped it before, it waits for them.
 func (c *Conductor) add(by string, a Addition) (string, error) {
 	if held := c.holder(by); a.Plan == "" && held != by {
 		a.Plan, _ = plan.SplitName(held)
@@ -65,11 +65,11 @@ func (c *Conductor) add(by string, a Addition) (string, error) {
 		return "", err
 	}
 	t := p.Tasks[len(p.Tasks)-1]
-	revised, _, err := r.Revise(p, c.team.Config)
+	revised, err := r.Revise(p, c.team.Config)
 	if err != nil {
 		return "", err
 	}
-	approved := slices.ContainsFunc(r.Plan.Tasks, func(known plan.Task) bool { return known.DoneWhen == t.DoneWhen })
+	approved := !r.WasDropped(t.ID) && slices.ContainsFunc(r.Plan.Tasks, func(known plan.Task) bool { return known.DoneWhen == t.DoneWhen })
 	discovered := len(slices.DeleteFunc(p.Tasks, func(t plan.Task) bool { return t.AddedBy == "" || t.AddedBy == handoff.Person }))
 	switch {
 	case slices.ContainsFunc(r.Additions, func(other plan.Task) bool { return other.ID == t.ID }):
@@ -113,28 +113,18 @@ func (c *Conductor) drop(_, subject string) (string, error) {
 }
 
 func (c *Conductor) dropTask(r *run, id string) (string, error) {
-	p, task := r.Plan, r.Plan.TaskName(id)
+	name, task, written := r.Plan.Name, r.Plan.TaskName(id), r.Written().Tasks
 	switch state := r.State(id); {
-	case p.Task(id) == nil:
-		return "", refusal.Errorf("%s has no task %.50q; `swarm plan show %[1]s` lists them", p.Name, id)
+	case r.Plan.Task(id) == nil:
+		return "", refusal.Errorf("%s has no task %.50q; `swarm plan show %[1]s` lists them", name, id)
 	case state == plan.Landed:
 		return "", refusal.Errorf("%s has landed; add a task that undoes it", task)
 	case state == plan.Running:
 		return "", refusal.Errorf("%s is running; first run `swarm cancel %[1]s`", task)
-	case len(p.Tasks) == 1:
-		return "", refusal.Errorf("%s is the plan's only task; run `swarm plan drop %s`", task, p.Name)
+	case len(written) == 1 && written[0].ID == id:
+		return "", refusal.Errorf("%s is the plan's only task; run `swarm plan drop %s`", task, name)
 	}
-	var freed []string
-	p.Tasks = slices.DeleteFunc(slices.Clone(p.Tasks), func(t plan.Task) bool { return t.ID == id })
-	for i, t := range p.Tasks {
-		if slices.Contains(t.After, id) {
-			p.Tasks[i].After = slices.DeleteFunc(slices.Clone(t.After), func(other string) bool { return other == id })
-			freed = append(freed, t.ID)
-		}
-	}
-	p.PauseAfter = slices.DeleteFunc(slices.Clone(p.PauseAfter), func(phase int) bool {
-		return !slices.ContainsFunc(p.Tasks, func(t plan.Task) bool { return t.Phase == phase && t.AddedBy != handoff.Swarm })
-	})
+	p, freed := r.Drop(id, c.team.Config)
 	c.enact(r, p)
 	said := "Dropped " + task + "."
 	if len(freed) > 0 {

@@ -9,7 +9,6 @@ import (
 	"swarmforge/handoff"
 	"swarmforge/handoff/post"
 	"swarmforge/internal/refusal"
-	"swarmforge/internal/text"
 	"swarmforge/tools/plan"
 )
 
@@ -69,7 +68,7 @@ func (c *Conductor) start(by string, p plan.Plan) (said string, err error) {
 			}
 		}()
 	}
-	revised, kept, err := r.Revise(p, c.team.Config)
+	revised, err := r.Revise(p, c.team.Config)
 	if err != nil {
 		return "", err
 	}
@@ -82,7 +81,7 @@ func (c *Conductor) start(by string, p plan.Plan) (said string, err error) {
 	case old != nil && old.By == by && old.Plan.Digest() == p.Digest():
 		return fmt.Sprintf("%s is unchanged, and %s.", p.Name, old.Stage), nil
 	case revised.Digest() == r.Plan.Digest():
-		if said = p.Name + " is unchanged." + keptRemark(kept); old != nil && (by == old.By || by == handoff.Person) {
+		if said = r.withCaveats(p.Name+" is unchanged.", &p); old != nil && (by == old.By || by == handoff.Person) {
 			r.Proposal, said = nil, said+" The edit that was proposed is withdrawn."
 		}
 	case len(critics) > 0 && (len(r.Plan.Tasks) == 0 || by != handoff.Person): // the person's edit may be urgent
@@ -132,7 +131,7 @@ func (c *Conductor) create(by string, p plan.Plan) (*run, error) {
 }
 
 func (c *Conductor) askCritic(r *run, p *plan.Proposal, critic *handoff.Member) (string, error) {
-	name, shown := p.Plan.Name, p.Plan.Describe(&r.Plan)
+	name, shown := p.Plan.Name, r.DescribeProposal(&p.Plan)
 	if len(shown) > maxInline {
 		shown = fmt.Sprintf("Read the plan with `swarm plan show %s --briefs`.\n", name)
 	}
@@ -243,7 +242,7 @@ func (c *Conductor) decide(v post.Verdict, approved bool) (said string, err erro
 
 // accept puts a proposed plan in force.
 func (c *Conductor) accept(r *run, p plan.Plan) (string, error) {
-	revised, kept, err := r.Revise(p, c.team.Config)
+	revised, err := r.Revise(p, c.team.Config)
 	if err != nil {
 		return "", err
 	}
@@ -254,9 +253,9 @@ func (c *Conductor) accept(r *run, p plan.Plan) (string, error) {
 			said += " That includes one for " + plan.Scribe + " after each phase."
 		}
 	}
-	r.Proposal = nil
+	r.Proposal, said = nil, r.withCaveats(said, &p)
 	c.enact(r, revised)
-	return said + keptRemark(kept), nil
+	return said, nil
 }
 
 // enact replaces the plan in force. A failed task whose brief changes starts again.
@@ -274,13 +273,11 @@ func (c *Conductor) enact(r *run, p plan.Plan) {
 	if !slices.Contains(p.PauseAfter, r.Pause) {
 		r.Pause = 0
 	}
+	r.Dropped = slices.DeleteFunc(r.Dropped, func(t plan.Task) bool { return p.Task(t.ID) != nil })
 	r.Plan, r.amended, r.advanced = p, true, true
 	c.survey(r)
 }
 
-func keptRemark(ids []string) string {
-	if len(ids) == 0 {
-		return ""
-	}
-	return " Left as they were, having started: " + text.List(ids, 8) + "."
+func (r *run) withCaveats(said string, edit *plan.Plan) string {
+	return strings.Join(append([]string{said}, r.Caveats(edit)...), " ")
 }

@@ -94,6 +94,9 @@ func (w *Work) risks(lines, changed []string) []string {
 		rules := pathrule.New(it.Files...)
 		changed = slices.DeleteFunc(changed, rules.Match)
 	}
+	if dropped := w.view.Omissions(); dropped != "" {
+		lines = append(lines, "- "+dropped)
+	}
 	if len(changed) > 0 {
 		lines = append(lines, "- Changed though no task lists them: "+inert(text.List(changed, 20)))
 	}

@@ -3,8 +3,10 @@
 package finish
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"strings"
 
 	"swarmforge/handoff"
 	"swarmforge/internal/git"
@@ -40,8 +42,10 @@ func Open(p project.Project, r *plan.Run, v plan.View) (*Work, error) {
 // Summary says what there is, and how to take it.
 func (w *Work) Summary() (string, error) {
 	stat, err := w.repo.Output("diff", "--shortstat", w.run.Base, w.tip, "--")
-	return fmt.Sprintf("%s: %s landed on %s;%s.\nRead it:  git diff %s %[3]s\nMerge it: swarm plan finish %[1]s --merge\nOr:       swarm plan finish %[1]s --pr",
-		w.view.Name, plan.Count(w.view.Landed, "task"), w.view.Branch, stat, git.Short(w.run.Base)), err
+	v := w.view
+	landed := fmt.Sprintf("%s: %s landed on %s; %s. %s", v.Name, plan.Count(v.Landed, "task"), v.Branch, cmp.Or(strings.TrimSpace(stat), "no file changed"), v.Omissions())
+	return fmt.Sprintf("%s\nRead it:  git diff %s %s\nMerge it: swarm plan finish %s --merge\nOr:       swarm plan finish %[4]s --pr",
+		strings.TrimSpace(landed), git.Short(w.run.Base), v.Branch, v.Name), err
 }
 
 // Merge merges the work into the branch from which the plan started.
