@@ -2,6 +2,8 @@ package git
 
 import (
 	"errors"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -42,7 +44,7 @@ func (r Repo) Merge(commit, message string) error {
 	}
 	for range 2 { // the first may only find a hollow merge that a crash has left
 		err = r.Run("-c", "core.quotePath=false", "-c", "rerere.enabled=false", "-c", "branch."+branch+".mergeOptions=",
-			"-c", "maintenance.auto=false", // the next commit sees to that
+			"-c", "pull.twohead=ort", "-c", "maintenance.auto=false", // the next commit sees to maintenance
 			"merge", "--quiet", "--ff", "--no-edit", "--no-autostash", "--no-overwrite-ignore", "--no-verify",
 			"--message", message, "--end-of-options", commit)
 		if err == nil {
@@ -70,11 +72,21 @@ func (r Repo) merging() string {
 	return commit
 }
 
-// isHollow reports whether a merge of commit is open that has changed nothing.
-// git leaves one when it cannot lock the index, and calls it a conflict. To
-// commit it would drop all that the other side brought.
+// isHollow reports whether a merge of commit is open that never began. git
+// leaves one when it cannot lock the index, and calls it a conflict. To commit
+// it would drop all that the other side brought.
 func (r Repo) isHollow(commit string) bool {
-	return r.merging() == commit && r.Run("diff-index", "--cached", "--quiet", "--ignore-submodules=none", "HEAD", "--") == nil
+	return r.merging() == commit && !r.metConflicts() &&
+		r.Run("diff-index", "--cached", "--quiet", "--ignore-submodules=none", "HEAD", "--") == nil
+}
+
+// metConflicts reports whether the open merge stopped at some file, which may
+// be resolved by now. git lists each in the merge's message, after a tab.
+func (r Repo) metConflicts() bool {
+	dir, _, _ := r.Dirs()
+	message, _ := os.ReadFile(filepath.Join(dir, "MERGE_MSG")) // none lists no file
+	_, files, _ := strings.Cut(string(message), " Conflicts:\n")
+	return strings.Contains(files, "\t")
 }
 
 // concludeMerge commits a clean merge that was killed after it had written the
