@@ -10,8 +10,11 @@ import (
 	"swarmforge/internal/text"
 )
 
+// TaskRefs begins the name of every TaskRef.
+const TaskRefs = "refs/swarm/tasks/"
+
 // TaskRef returns the ref that holds a task's newest commit.
-func TaskRef(task string) string { return "refs/swarm/tasks/" + git.RefPart(task) }
+func TaskRef(task string) string { return TaskRefs + git.RefPart(task) }
 
 // Route is one task's way through a team.
 type Route struct {

@@ -25,6 +25,9 @@ func (d *Desk) own(tip string, w handoff.Work) ([]git.Commit, error) {
 		if it.IsGit() {
 			others = append(others, it.Get(handoff.Commit))
 		}
+		if it.InPlan() {
+			others = append(others, handoff.PlanRef(it.Get(handoff.Plan)))
+		}
 	}
 	if d.state.Mark != "" {
 		others = append(others, d.state.Mark)
@@ -38,7 +41,7 @@ func (d *Desk) own(tip string, w handoff.Work) ([]git.Commit, error) {
 	}
 	commits, err := d.repo().Log(append([]string{atMost(limit), "--first-parent", tip, "--not"}, others...)...)
 	if err == nil {
-		commits, err = d.withSideBranches(commits, others)
+		commits, err = d.withSideBranches(commits, others, w)
 	}
 	slices.Reverse(commits)
 	commits = slices.DeleteFunc(commits, func(c git.Commit) bool {
@@ -51,22 +54,30 @@ func (d *Desk) own(tip string, w handoff.Work) ([]git.Commit, error) {
 }
 
 // withSideBranches adds, after each merge in a line of commits, those with the
-// role's byline that it brought in. The rest of a merged branch may be anyone's,
-// and what the person merges in the main checkout is the work of earlier tasks.
-func (d *Desk) withSideBranches(line []git.Commit, others []string) ([]git.Commit, error) {
+// role's byline that it brought in and that no other task has. The rest of a
+// merged branch may be anyone's, and so may what the person merges in the main checkout.
+func (d *Desk) withSideBranches(line []git.Commit, others []string, w handoff.Work) ([]git.Commit, error) {
 	var all []git.Commit
 	for _, c := range line {
 		if all = append(all, c); !c.IsMerge() || slices.Contains(others, c.Parents[1]) || d.inMainCheckout() && !d.signed(c) {
 			continue
 		}
 		signed := []string{atMost(maxOwn + 1), "--topo-order", "--fixed-strings", "--grep", Byline(d.Me.Name)}
-		side, err := d.repo().Log(slices.Concat(signed, c.Parents[1:], []string{"--not", c.Parents[0]}, others)...)
+		side, err := d.repo().Log(slices.Concat(signed, c.Parents[1:], []string{"--not", c.Parents[0]}, others, otherTasks(w))...)
 		if err != nil {
 			return nil, err
 		}
 		all = append(all, side...)
 	}
 	return all, nil
+}
+
+// otherTasks names, for git log, the commits of every task but those of w.
+func otherTasks(w handoff.Work) (args []string) {
+	for _, task := range w.Tasks() {
+		args = append(args, "--exclude="+handoff.TaskRef(task))
+	}
+	return append(args, "--glob="+handoff.TaskRefs+"*")
 }
 
 // nonMerges leaves out the merges.
