@@ -3,6 +3,7 @@ package post
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -63,25 +64,43 @@ func (o *Office) blockers(commit string, landing map[string]bool) []string {
 			holds[h.Task] = h
 		}
 	}
+	waits := func(name string) bool { return !landing[name] && (holds[name] != nil || o.Book.Tasks[name].Rework) }
 	var names []string
-	for name, t := range o.Book.Tasks {
-		h := holds[name]
-		if landing[name] || !t.Rework && h == nil {
+	for _, name := range o.carriedBy(commit, waits) {
+		if landing[name] { // an earlier one has led to it
 			continue
 		}
-		carried, err := git.Repo{Dir: o.Team.Project.Root}.Contained(slices.Concat(t.Commits, t.Shared), commit)
-		if err == nil && len(carried) == 0 {
-			continue
-		}
-		if h != nil && h.Why == HoldCarried {
+		if h := holds[name]; h != nil && h.Why == HoldCarried {
 			if landing[name] = true; len(o.blockers(h.Commit, landing)) == 0 {
 				continue
 			}
 		}
 		names = append(names, name)
 	}
-	slices.Sort(names)
 	return names
+}
+
+// carriedBy returns, in order, the wanted ones of the open tasks that have
+// commits in a commit's history. If git cannot tell, all have.
+func (o *Office) carriedBy(commit string, wanted func(task string) bool) []string {
+	owners := map[string][]string{}
+	for name, t := range o.Book.Tasks {
+		if wanted(name) {
+			for _, c := range slices.Concat(t.Commits, t.Shared) {
+				owners[c] = append(owners[c], name)
+			}
+		}
+	}
+	commits := slices.Collect(maps.Keys(owners))
+	if inside, err := (git.Repo{Dir: o.Team.Project.Root}).Contained(commits, commit); err == nil {
+		commits = inside
+	}
+	var names []string
+	for _, c := range commits {
+		names = append(names, owners[c]...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // unburden takes the commits off rework that would bring other tasks' unfinished

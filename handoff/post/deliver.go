@@ -72,13 +72,18 @@ func (o *Office) collect() []letter {
 			continue
 		}
 		names, _ := b.Names(handoff.Outbox) // the rescan tries again
-		names = slices.DeleteFunc(names, func(name string) bool {
-			t := o.troubled[b.Path(handoff.Outbox, name)]
-			return t != nil && !t.due
-		})
-		b.outgoing = len(names) > share
-		for _, name := range names[:min(len(names), share)] {
-			it, err := b.Read(b.Path(handoff.Outbox, name))
+		b.outgoing = false
+		read := 0
+		for _, name := range names {
+			path := b.Path(handoff.Outbox, name)
+			if t := o.troubled[path]; t != nil && !t.due {
+				continue
+			}
+			if read++; read > share {
+				b.outgoing = true
+				break
+			}
+			it, err := b.Read(path)
 			if err == nil {
 				letters = append(letters, letter{Item: it, from: b})
 			} else if info, gone := os.Lstat(it.Path); gone == nil && time.Since(info.ModTime()).Abs() > writingTime {

@@ -2,6 +2,7 @@ package git
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -63,10 +64,11 @@ func (r Repo) Contained(commits []string, tip string) ([]string, error) {
 	}
 	cmd := r.Cmd("rev-list", "--stdin")
 	cmd.Stdin = strings.NewReader("^" + tip + "\n" + strings.Join(commits, "\n") + "\n")
-	outside, err := cmd.Output()
+	out, err := cmd.Output()
+	outside := slices.Sorted(strings.FieldsSeq(out))
 	var inside []string
-	for _, c := range commits {
-		if !strings.Contains("\n"+outside, "\n"+c) {
+	for _, c := range commits { // which may be abbreviated
+		if i, _ := slices.BinarySearch(outside, c); i == len(outside) || !strings.HasPrefix(outside[i], c) {
 			inside = append(inside, c)
 		}
 	}
