@@ -68,3 +68,15 @@ func TestWrapper(t *testing.T) {
 		t.Errorf("a run after an edit printed %q", out)
 	}
 }
+
+// Git for Windows checks out CRLF by default, and sh cannot run that: neither
+// these scripts nor those that the programs embed.
+func TestCheckoutsKeepTheirLineEnds(t *testing.T) {
+	if _, err := os.Stat("../.git"); err != nil {
+		t.Skip("not a clone")
+	}
+	out, err := exec.Command("git", "-c", "core.autocrlf=true", "cat-file", "--filters", "HEAD:launcher/hook.sh").Output()
+	if err != nil || strings.Contains(string(out), "\r") {
+		t.Errorf("with core.autocrlf, the hook is checked out as %.40q (%v)", out, err)
+	}
+}
