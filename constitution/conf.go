@@ -52,7 +52,7 @@ func (c *conf) parseLine(n int, line string, getenv func(string) (string, bool))
 	isWindow := keyword == "window" || keyword == "window-invisible"
 	switch {
 	case keyword == "lieutenant":
-		c.notice(n, "Lieutenant belongs to a multi-project host, which is not supported; the line is passed over")
+		c.notice(n, "Lieutenant belongs to a multi-project host, which is not supported, so the line is passed over")
 	case err != nil:
 		c.fail(n, "%v", err)
 		if isWindow {

@@ -79,6 +79,14 @@ func TestNotices(t *testing.T) {
 	equal(t, "invisible", c.Roles[0].Invisible, true)
 }
 
+func TestAShortNameIsNoMisspelling(t *testing.T) {
+	c, err := resolveConf("window ui pi ui")
+	if err != nil {
+		t.Fatal(err)
+	}
+	equal(t, "notices", c.Notices, []string{"conf:1: ui has no prompt and gets a general one; write swarmforge/roles/ui.prompt"})
+}
+
 func TestNumberOfRoles(t *testing.T) {
 	var b strings.Builder
 	for i := range MaxRoles {

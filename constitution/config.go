@@ -29,7 +29,7 @@ type Config struct {
 	// OwnConstitution is set if the project brings its own constitution.prompt,
 	// whose agents expect SwarmForge's wake text and helper names.
 	OwnConstitution bool `json:"own_constitution,omitempty" toml:"-"`
-	// Notices tell the person of lines that were understood and passed over.
+	// Notices tell the person of lines and files that were passed over.
 	Notices []string `json:"notices,omitempty" toml:"-"`
 }
 

@@ -111,6 +111,23 @@ func promptFiles(root, dir string) (map[string]string, error) {
 	return files, nil
 }
 
+// misnamed returns the settings, adapters and prompts to whose names an editor
+// has added .txt, as Notepad does unseen.
+func misnamed(root string) (names []string) {
+	for _, pattern := range []string{
+		SettingsName,
+		filepath.Join(projectDir, SettingsName),
+		filepath.Join(projectDir, "adapters", "*.toml"),
+		filepath.Join(projectDir, constitutionName+promptExt),
+		filepath.Join(projectDir, articlesDir, "*"+promptExt),
+		filepath.Join(projectDir, rolesDir, "*"+promptExt),
+	} {
+		found, _ := fs.Glob(os.DirFS(root), pattern+".txt") // fails only for a bad pattern
+		names = append(names, found...)
+	}
+	return names
+}
+
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return !missing(err)

@@ -35,6 +35,7 @@ func Load(root string, getenv func(string) (string, bool)) (*Config, error) {
 		return nil, err
 	}
 	p.ownConstitution = top[constitutionName] != ""
+	p.misnamed = misnamed(root)
 	return p.resolve(getenv)
 }
 
@@ -61,6 +62,7 @@ type project struct {
 	conf, settings  string
 	rolePrompts     map[string]string
 	ownConstitution bool
+	misnamed        []string
 }
 
 func (p project) resolve(getenv func(string) (string, bool)) (*Config, error) {
@@ -93,6 +95,9 @@ func (p project) resolve(getenv func(string) (string, bool)) (*Config, error) {
 		return nil, err
 	}
 	c.Notices = found.notices
+	for _, name := range p.misnamed {
+		c.Notices = append(c.Notices, name+" is not read; take .txt off its name")
+	}
 	return c, nil
 }
 
@@ -105,7 +110,7 @@ func (p project) defaults(settings settings, r Role, first bool) roleSettings {
 		builtin = name
 	default:
 		hint := ""
-		if near, edits := text.Nearest(name, builtinNames(rolesDir, promptExt)); edits <= 2 {
+		if near, edits := text.Nearest(name, builtinNames(rolesDir, promptExt)); edits <= min(2, len(near)/3) {
 			hint = fmt.Sprintf(", or rename it %q", near)
 		}
 		settings.notice(r.Line, "%s has no prompt and gets a general one; write %s%s",

@@ -190,6 +190,16 @@ func TestFilesSavedOnWindows(t *testing.T) {
 	equal(t, "config", got, want)
 }
 
+func TestFilesThatNotepadRenamedAreNoticed(t *testing.T) {
+	for _, name := range []string{
+		"swarmforge.toml", "swarmforge/swarmforge.toml", "swarmforge/constitution.prompt",
+		"swarmforge/roles/coder.prompt", "swarmforge/constitution/articles/project.prompt", "swarmforge/adapters/pi.toml",
+	} {
+		_, c := load(t, files{ConfName: "window coder pi master", name + ".txt": "", "notes.toml.txt": "", "swarmforge/notes.txt": ""})
+		equal(t, "notices", c.Notices, []string{name + ".txt is not read; take .txt off its name"})
+	}
+}
+
 func TestDescribe(t *testing.T) {
 	_, c := load(t, files{ConfName: trio + "window x pi x --key $KEY", SettingsName: "[role.coder]\ncount = 2\nlimits.rounds = 7"})
 	var b strings.Builder
