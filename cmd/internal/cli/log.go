@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"swarmforge/handoff"
 	"swarmforge/internal/journal"
 	"swarmforge/internal/refusal"
 	"swarmforge/tools/history"
@@ -34,6 +35,9 @@ func logCommand(a *app) *cobra.Command {
 	}).RunE
 	follow := c.Flags().BoolP("follow", "f", false, "go on showing events as they happen")
 	c.RunE = func(c *cobra.Command, args []string) error {
+		if err := a.checkLogged(q.Role); err != nil {
+			return err
+		}
 		if !*follow {
 			return show(c, args)
 		}
@@ -46,6 +50,26 @@ func logCommand(a *app) *cobra.Command {
 	completeFlag(c, "task", a.tasks)
 	completeFlag(c, "role", a.roles)
 	return c
+}
+
+// checkLogged refuses a role that is not in the team, and never was.
+func (a *app) checkLogged(role string) error {
+	if role == "" || strings.EqualFold(role, handoff.Person) {
+		return nil
+	}
+	team, err := a.team()
+	if err != nil {
+		return err
+	}
+	_, unknown := team.Member(role)
+	if unknown == nil {
+		return nil
+	}
+	events, err := history.Read(team.Project, history.Query{Role: role, Last: 1, All: true})
+	if err != nil || len(events) > 0 {
+		return err
+	}
+	return unknown
 }
 
 func (a *app) followLog(q history.Query, asJSON bool) error {

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -71,7 +72,12 @@ func (a *app) run(name string, args []string) int {
 	root.SetOut(a.out)
 	root.SetErr(a.err)
 	root.SilenceErrors, root.SilenceUsage = true, true
-	root.SetFlagErrorFunc(misuse)
+	root.SetFlagErrorFunc(func(c *cobra.Command, err error) error {
+		if slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") && strings.Contains(arg, " ") }) {
+			err = fmt.Errorf("%w\nPut -- before a text that starts with a hyphen, and any options before that", err)
+		}
+		return misuse(c, err)
+	})
 
 	err := root.Execute()
 	if err == nil {
