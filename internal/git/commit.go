@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"swarmforge/internal/run"
 )
 
 // Short abbreviates a hash for display.
@@ -54,7 +56,11 @@ func (r Repo) commitsWithPrefix(prefix string) ([]string, error) {
 
 // IsAncestor reports whether commit a is b or is part of b's history.
 func (r Repo) IsAncestor(a, b string) (bool, error) {
-	return r.ask("merge-base", "--is-ancestor", "--end-of-options", a, b)
+	err := r.Run("merge-base", "--is-ancestor", "--end-of-options", a, b)
+	if run.ExitCode(err) == 1 {
+		return false, nil
+	}
+	return err == nil, err
 }
 
 // Contained returns those of commits that are part of tip's history.

@@ -63,15 +63,6 @@ func (r Repo) Paths(args ...string) ([]string, error) {
 	return strings.FieldsFunc(out, func(c rune) bool { return c == 0 }), err
 }
 
-// ask runs a git command that answers no with exit status 1.
-func (r Repo) ask(args ...string) (bool, error) {
-	err := r.Run(args...)
-	if run.ExitCode(err) == 1 {
-		return false, nil
-	}
-	return err == nil, err
-}
-
 // IsLocked reports whether git failed at a lock file that is in place already.
 func IsLocked(err error) bool {
 	e, ok := errors.AsType[*run.Error](err)

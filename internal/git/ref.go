@@ -16,9 +16,6 @@ func (r Repo) Branch() (string, error) {
 	return strings.TrimPrefix(ref, "refs/heads/"), err
 }
 
-// HasRef reports whether a fully spelled ref exists.
-func (r Repo) HasRef(ref string) (bool, error) { return r.ask("show-ref", "--verify", "--quiet", ref) }
-
 // SetRef points a ref at a commit. Its earlier values stay in its reflog.
 func (r Repo) SetRef(ref, commit string) error {
 	return r.Run("update-ref", "--create-reflog", ref, commit)
