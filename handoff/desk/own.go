@@ -39,7 +39,11 @@ func (d *Desk) own(tip string, w handoff.Work) ([]git.Commit, error) {
 	if len(others) == 0 { // nothing tells where the role's work began
 		limit = 1
 	}
-	commits, err := d.repo().Log(append([]string{atMost(limit), "--first-parent", tip, "--not"}, others...)...)
+	line := append([]string{atMost(limit), "--first-parent", tip, "--not"}, others...)
+	commits, err := d.repo().Log(line...)
+	if err == nil {
+		commits, err = d.lessBorrowed(commits, line)
+	}
 	if err == nil {
 		commits, err = d.withSideBranches(commits, others, w)
 	}
@@ -51,6 +55,23 @@ func (d *Desk) own(tip string, w handoff.Work) ([]git.Commit, error) {
 		commits = slices.DeleteFunc(commits, func(c git.Commit) bool { return !d.signed(c) })
 	}
 	return commits, err
+}
+
+// lessBorrowed drops, from the commits that git log selects with line, those with
+// no byline that another branch has too. A fast-forward or a rebase onto that
+// branch has put them in the role's line.
+func (d *Desk) lessBorrowed(commits []git.Commit, line []string) ([]git.Commit, error) {
+	nobodys := func(c git.Commit) bool { return !d.signed(c) && !d.signedByAnother(c) }
+	if !d.Bylined || d.inMainCheckout() || !slices.ContainsFunc(nonMerges(commits), nobodys) {
+		return commits, nil
+	}
+	branch, err := d.repo().Branch()
+	if err != nil {
+		return nil, err
+	}
+	onlyHere, err := d.repo().Log(append(line, "--exclude="+branch, "--branches", "--exclude=*/"+branch, "--remotes")...)
+	kept := hashes(onlyHere)
+	return slices.DeleteFunc(commits, func(c git.Commit) bool { return nobodys(c) && !slices.Contains(kept, c.Hash) }), err
 }
 
 // withSideBranches adds, after each merge in a line of commits, those with the
