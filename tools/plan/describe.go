@@ -65,16 +65,15 @@ func (t Task) Same(other Task) bool {
 // ForApproval returns what `swarm approve` shows of a run, and the digest of
 // that. Both are empty if it does not wait for the person.
 func (r *Run) ForApproval() (shown, digest string) {
-	p := r.Proposed()
-	switch {
+	switch p := r.Proposed(); {
+	case r.PauseComesFirst():
+		return fmt.Sprintf("Phase %d of %s has landed.\n", r.Pause, r.Plan.Name), ""
 	case p != nil:
 		shown = r.DescribeProposal(p) + "\nAgents will run each DONE_WHEN command unasked.\n"
 		if r.Proposal != nil && r.Proposal.Remark != "" {
 			shown += text.Plain(r.Proposal.Remark) + "\n"
 		}
 		return shown, p.Digest()
-	case r.Stage() == Paused:
-		return fmt.Sprintf("Phase %d of %s has landed.\n", r.Pause, r.Plan.Name), ""
 	}
 	return "", ""
 }

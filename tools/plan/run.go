@@ -147,8 +147,13 @@ func (r *Run) Phase() int {
 	return phase
 }
 
-// Proposed returns the plan that the person's approval would put in force, or
-// nil if nothing is proposed.
+// PauseComesFirst reports whether the person's approval ends a pause. An edit goes
+// before that only if it waits for them: overruling takes an approval of its own.
+func (r *Run) PauseComesFirst() bool {
+	return r.Stage() == Paused && (r.Proposed() == nil || r.Proposal != nil && r.Proposal.Stage != Unapproved)
+}
+
+// Proposed returns the plan with all that is not in force yet, or nil if nothing is.
 func (r *Run) Proposed() *Plan {
 	if r.Closed != "" || r.Proposal == nil && len(r.Additions) == 0 {
 		return nil

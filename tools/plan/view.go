@@ -86,11 +86,9 @@ func Holds(runs []*Run, reserved []Reservation) []Hold {
 func (r *Run) View(l *ledger.Ledger, holds []Hold) View {
 	p := &r.Plan
 	v := View{Name: p.Name, Branch: handoff.PlanBranch(p.Name), Stage: r.Stage(), Open: r.Closed == "", Started: r.Started, Dropped: r.Dropped}
-	switch proposed := r.Proposed(); {
-	case proposed == nil:
-	case len(p.Tasks) == 0:
-		p, v.Remark = proposed, r.Proposal.Remark
-	default:
+	if len(p.Tasks) == 0 && r.Proposal != nil {
+		p, v.Remark = &r.Proposal.Plan, r.Proposal.Remark
+	} else if r.Proposed() != nil {
 		v.Remark = "An edit is not in force yet."
 	}
 	v.Goal, v.Tasks = p.Goal, make([]Item, len(p.Tasks))

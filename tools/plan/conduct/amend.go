@@ -139,6 +139,8 @@ func (c *Conductor) close(_ string, v Closing) (string, error) {
 		return "", nil
 	case r.Stage() != plan.Finished:
 		return v.Plan + " was given more tasks meanwhile, and stays open.", nil
+	case r.Proposed() != nil:
+		return "An edit or a new task of " + v.Plan + " was not approved, and is discarded.", c.shut(r, v.How)
 	default:
 		return "", c.shut(r, v.How)
 	}

@@ -24,6 +24,8 @@ func (c *Conductor) flag(r *run) {
 		add("proposal", name, approve, "the plan %s awaits your approval", name)
 	case p != nil && p.Stage == plan.Unapproved:
 		add("proposal", name, approve, "an edit of the plan %s awaits your approval", name)
+	case p != nil && p.Stage == plan.Rejected && len(r.Plan.Tasks) > 0:
+		add("proposal", name, "swarm reject "+name+" REASON", "the plan %s goes on without an edit; discard that, or overrule with `%s`. %s", name, approve, text.Cut(p.Remark, 600))
 	case p != nil && (p.Stage == plan.Rejected || p.Stage == plan.InRevision && p.By == handoff.Person):
 		add("proposal", name, "swarm plan start FILE", "the plan %s is held. %s Change it and start it again; or `%s`, or `swarm plan drop %[1]s`",
 			name, text.Cut(p.Remark, 600), approve)

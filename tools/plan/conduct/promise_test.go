@@ -171,3 +171,54 @@ func TestAnOrdinaryTaskOfTheSameNameLandsNothing(t *testing.T) {
 		t.Errorf("got %+v, want %+v", *w.run().Records["a"], failed)
 	}
 }
+
+func TestEndingAPauseApprovesNoEditThatWasSentBack(t *testing.T) {
+	w := newWorld(t)
+	w.start([]int{1}, task("a", 1, "/a"), task("b", 2, "/b"))
+	edit := plan.Plan{Name: "p", Goal: "g", PauseAfter: []int{1}, Tasks: []plan.Task{task("a", 1, "/a"), task("b", 2, "/b"), task("c", 2, "/c")}}
+	_, err := w.conductor.start("lead", edit)
+	w.check(err)
+	decide := func(approved bool) {
+		w.carry()
+		_, digest := w.run().ForApproval()
+		_, err := w.conductor.decide(post.Verdict{Task: "p", Commit: digest}, approved)
+		w.check(err)
+	}
+	decide(false)
+	w.work(w.team.Members[1])
+	w.work(w.team.Members[1])
+	if decide(true); w.run().State("b") != plan.Running || w.run().Plan.Task("c") != nil {
+		t.Fatalf("b is %s, in %+v", w.run().State("b"), w.run().Plan)
+	}
+
+	// The lead does not revise it, and the person is rid of it.
+	lead := &desk.Desk{Team: w.team, Me: w.team.First(), Out: io.Discard, Err: io.Discard, Now: time.Now}
+	w.check(errors.Join(lead.Next(), lead.Done(desk.Finish{})))
+	if decide(false); w.run().Proposal != nil || len(w.conductor.book.Attention) > 0 {
+		t.Errorf("left are %+v and %v", w.run().Proposal, w.conductor.book.Attention)
+	}
+}
+
+func TestAPlanThatNeverStartedShowsWhatItWas(t *testing.T) {
+	w := newWorld(t)
+	w.carry()
+	_, err := w.conductor.start("lead", oneTask("d"))
+	w.check(err)
+	_, err = w.conductor.drop(handoff.Person, "p")
+	if v := w.run().View(w.conductor.book.Ledger, nil); err != nil || v.Goal != "g" || len(v.Tasks) != 1 {
+		t.Errorf("got %+v, %v", v, err)
+	}
+}
+
+func TestFinishingTellsOfTasksThatWereNotApproved(t *testing.T) {
+	w := newWorld(t)
+	w.start(nil, task("a", 1, "/a"))
+	_, err := w.conductor.add("lead", Addition{Task: plan.Task{ID: "b", Change: "c", DoneWhen: "new", Files: []string{"/b"}}})
+	w.check(err)
+	w.work(w.team.Members[1])
+	w.work(w.team.Members[1])
+	w.carry()
+	if said, err := w.conductor.close(handoff.Person, Closing{"p", "merged"}); !strings.Contains(said, "not approved") {
+		t.Errorf("got %q, %v", said, err)
+	}
+}

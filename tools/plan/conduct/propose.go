@@ -216,14 +216,14 @@ func (c *Conductor) decide(v post.Verdict, approved bool) (said string, err erro
 		return "", nil
 	}
 	switch proposed := r.Proposed(); {
+	case approved && v.Commit == "" && r.PauseComesFirst():
+		r.Pause, r.advanced = 0, true
+		return v.Task + " goes on.", c.settle(r)
 	case proposed == nil && r.Stage() != plan.Paused:
 		return "", nil
 	case proposed == nil && !approved:
 		return "", refusal.Errorf("%s is paused and stays so; edit it with `swarm plan start FILE`, or end it with `swarm plan drop %[1]s`", v.Task)
-	case proposed == nil:
-		r.Pause, r.advanced = 0, true
-		return v.Task + " goes on.", c.settle(r)
-	case approved && v.Commit != proposed.Digest():
+	case approved && (proposed == nil || v.Commit != proposed.Digest()):
 		return "", refusal.Errorf("%s has changed since you saw it; run `swarm approve %[1]s` again", v.Task)
 	case approved:
 		if said, err = c.accept(r, *proposed); err == nil {
@@ -231,6 +231,8 @@ func (c *Conductor) decide(v post.Verdict, approved bool) (said string, err erro
 		}
 	case r.Proposal == nil:
 		r.Additions, said = nil, "Rejected the new tasks; the plan goes on without them."
+	case r.Proposal.Stage == plan.Rejected && len(r.Plan.Tasks) > 0:
+		r.Proposal, said = nil, "Discarded the edit; the plan goes on without it."
 	case r.Proposal.By == handoff.Person:
 		return "", refusal.Errorf("%s is your own; change it with `swarm plan start FILE`, or end it with `swarm plan drop %[1]s`", v.Task)
 	default:
