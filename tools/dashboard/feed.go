@@ -94,7 +94,8 @@ func (f *feed) plans() (_ []plan.View, err error) {
 		f.runsOf = 0
 		if f.runs, err = plan.Current(f.team.Project); err != nil {
 			return nil, err
-		} else if settled {
+		}
+		if settled {
 			f.runsOf = f.seen.plans
 		}
 	}

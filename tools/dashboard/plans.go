@@ -2,7 +2,6 @@ package dashboard
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"swarmforge/internal/text"
@@ -34,12 +33,8 @@ func planLine(it plan.Item) styledLine {
 
 // planPreview lists a plan's tasks with those that matter now first.
 func planPreview(p plan.View, width, height int) []string {
-	order := []plan.State{plan.Failed, plan.Running, plan.Blocked, plan.Waiting, plan.Landed}
-	items := slices.SortedStableFunc(slices.Values(p.Tasks), func(a, b plan.Item) int {
-		return slices.Index(order, a.State) - slices.Index(order, b.State)
-	})
 	lines := []string{rule(bold.on(text.Line(p.Name))+faint.on(" enter shows all of it"), width)}
-	for _, it := range items[:min(len(items), max(height, 0))] {
+	for _, it := range p.Foremost(max(height, 0)) {
 		line := planLine(it)
 		lines = append(lines, line.style.on(fit(line.text, width)))
 	}

@@ -196,6 +196,15 @@ func (v View) Print(w io.Writer) error {
 	return err
 }
 
+// Foremost returns up to n tasks, with those that matter now first.
+func (v View) Foremost(n int) []Item {
+	order := []State{Failed, Running, Waiting, Blocked, Landed}
+	items := slices.SortedStableFunc(slices.Values(v.Tasks), func(a, b Item) int {
+		return slices.Index(order, a.State) - slices.Index(order, b.State)
+	})
+	return items[:min(len(items), n)]
+}
+
 // Omissions returns a sentence that names the dropped tasks, or "".
 func (v View) Omissions() string {
 	if len(v.Dropped) == 0 {

@@ -18,13 +18,7 @@ type Plan struct {
 	Items []plan.Item
 }
 
-func newPlan(v plan.View) Plan {
-	order := []plan.State{plan.Failed, plan.Running, plan.Waiting, plan.Blocked, plan.Landed}
-	items := slices.SortedStableFunc(slices.Values(v.Tasks), func(a, b plan.Item) int {
-		return slices.Index(order, a.State) - slices.Index(order, b.State)
-	})
-	return Plan{v, items[:min(len(items), mostItems)]}
-}
+func newPlan(v plan.View) Plan { return Plan{v, v.Foremost(mostItems)} }
 
 // Done returns the share of the tasks that have landed, in percent.
 func (p Plan) Done() float64 { return percent(int64(p.Landed), int64(len(p.Tasks))) }

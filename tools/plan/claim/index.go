@@ -1,8 +1,6 @@
 package claim
 
-import (
-	"path"
-)
+import "path"
 
 // Index narrows down which of many claims may overlap one. The zero value is empty.
 type Index struct {
