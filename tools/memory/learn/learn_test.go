@@ -102,6 +102,9 @@ Lessons:
 - from a
 - from b
 `: Review(Stretch{Plan: "p", Phase: 1, Tasks: []string{"a", "b"}}, outcomes, []string{"from a", "from b"}),
+		`RETROSPECTIVE of p: 1 of 2 tasks succeeded, 1 at first pass; median 0s
+Done on a retry: a
+`: Review(Stretch{Plan: "p", Tasks: []string{"a"}}, []Outcome{{Task: "a"}, {Task: "a", Finished: now, Success: true}}, nil),
 	} {
 		if got.String() != want {
 			t.Errorf("got:\n%s\nwant:\n%s", got, want)

@@ -38,6 +38,7 @@ type Retrospective struct {
 	Phase int    `json:"phase"`
 	Figures
 	Failed       []string       `json:"failed,omitempty"`
+	Retried      []string       `json:"retried,omitempty"` // failed, and then succeeded
 	GateFailures map[string]int `json:"gate_failures,omitempty"`
 	SentBack     []Rework       `json:"sent_back,omitempty"`
 	Lessons      []string       `json:"lessons,omitempty"`
@@ -54,8 +55,12 @@ func Review(s Stretch, outcomes []Outcome, lessons []string) Retrospective {
 	var all tally
 	r := Retrospective{Plan: s.Plan, Phase: s.Phase, GateFailures: map[string]int{}, Lessons: lessons}
 	for _, t := range Tasks(s.Of(outcomes)) {
-		if all.add(&t); !t.Success {
+		all.add(&t)
+		switch i := slices.Index(r.Failed, t.Task); {
+		case !t.Success && i < 0:
 			r.Failed = append(r.Failed, t.Task)
+		case t.Success && i >= 0:
+			r.Failed, r.Retried = slices.Delete(r.Failed, i, i+1), append(r.Retried, t.Task)
 		}
 		for gate, n := range t.GateFailures {
 			r.GateFailures[gate] += n
@@ -95,6 +100,7 @@ func (r Retrospective) String() string {
 		sentBack = append(sentBack, rework.Task+": "+rework.Reason)
 	}
 	inline(&b, "Failed", r.Failed)
+	inline(&b, "Done on a retry", r.Retried)
 	inline(&b, "Refused by", gates)
 	bullets(&b, "Sent back", sentBack)
 	bullets(&b, "Lessons", r.Lessons)
