@@ -93,7 +93,7 @@ func (o Override) waivers(refused []*handoff.Member) ([]string, error) {
 			case t.Waivers[gate] != "":
 				waivers = append(waivers, t.Waivers[gate])
 			case slices.Contains(t.Failed, gate):
-				return nil, refusal.Errorf("what %s refused is not on record; have %s run it again with `%s`, then override", gate, m.Name, text.Shell("swarm", "retry", o.Task))
+				return nil, refusal.Errorf("what %s refused is not on record; override once %s has tried again (if it has stopped, run `%s`)", gate, m.Name, text.Shell("swarm", "retry", o.Task))
 			}
 		}
 		if len(waivers) == before {

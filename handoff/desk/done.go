@@ -151,6 +151,8 @@ func (d *Desk) begin(w handoff.Work, f Finish, head string, own []git.Commit) er
 	case f.Task == "" && f.To+f.Note != "":
 		return refusal.Errorf("no task is being handed on; to reply, run `swarm send ROLE TEXT`, then `swarm done`")
 	case f.Task == "":
+	case d.namesPlansTask(f.Task):
+		return refusal.Errorf("%s is named as a plan's task, and you do not have it in process; run `swarm next`, or name new work without a slash", f.Task)
 	case d.state.Sent.Task == f.Task && d.state.Sent.Commit == head:
 		return refusal.Errorf("nothing was committed since %s was handed on; run `swarm next`", f.Task)
 	case len(nonMerges(own)) == 0 && !f.NoChanges:

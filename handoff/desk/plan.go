@@ -2,7 +2,9 @@ package desk
 
 import (
 	"errors"
+	"os"
 	"slices"
+	"strings"
 
 	"swarmforge/handoff"
 	"swarmforge/internal/git"
@@ -106,3 +108,10 @@ func (d *Desk) showBrief(it handoff.Item) {
 }
 
 func inPlan(w handoff.Work) bool { return slices.ContainsFunc(w.Items, handoff.Item.InPlan) }
+
+// namesPlansTask reports whether a name is of the form PLAN/ID, for a plan that was started.
+func (d *Desk) namesPlansTask(task string) bool {
+	name, _, ok := strings.Cut(task, "/")
+	plans, _ := os.ReadDir(d.Team.Project.State(handoff.PlansDir)) // there may be none
+	return ok && slices.ContainsFunc(plans, func(e os.DirEntry) bool { return e.Name() == name })
+}

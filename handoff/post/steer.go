@@ -45,7 +45,7 @@ func (o *Office) unknownTask(task string) error {
 	for _, m := range o.Team.Members {
 		for _, it := range o.Book.Role(m.Name).Mail {
 			if it.Task == task && it.Kind == handoff.Note && o.Book.Tasks[task] == nil {
-				return refusal.Errorf("%s is only a note to %s so far; to call it off, run `swarm send %[2]s TEXT`", task, m.Name)
+				return refusal.Errorf("%s is only a note to %s so far; wait for its handoff, or change the request with `swarm send %[2]s TEXT`", task, m.Name)
 			}
 		}
 	}

@@ -38,6 +38,10 @@ func (c *Conductor) flag(r *run) {
 	case plan.Finished:
 		add("finished", name, "swarm plan finish "+name, "the plan %s has landed on %s", name, handoff.PlanBranch(name))
 	}
+	if task, by := c.obstacle(r); by != nil {
+		add("reserved", task, text.Shell("swarm", "release", by.Rule), "the plan %s stands still: %s needs %s, which %s has reserved until %s",
+			name, task, by.Rule, by.Holder, by.Expires.Local().Format("15:04"))
+	}
 	var blocks map[string]int
 	for _, t := range r.Plan.Tasks {
 		if r.State(t.ID) != plan.Failed {

@@ -107,6 +107,23 @@ func (c *Conductor) holds() []plan.Hold {
 	return holds
 }
 
+// obstacle returns a task that an idle plan would start, and the reservation that
+// keeps it from that for longer than the usual term.
+func (c *Conductor) obstacle(r *run) (string, *reservation) {
+	if len(c.reserved) == 0 || c.book.Orders.Paused || len(r.schedule.Holds()) > 0 {
+		return "", nil
+	}
+	for _, s := range r.schedule.Next(c.idle(), nil) {
+		files := claim.New(r.Sites, s.Task.Files...)
+		for _, held := range c.reserved {
+			if _, overlaps := files.Overlap(held.claim); overlaps && !c.isRunning(held.Holder) && held.Expires.Sub(c.office.Now()) > DefaultTerm {
+				return r.Plan.TaskName(s.Task.ID), &held
+			}
+		}
+	}
+	return "", nil
+}
+
 // reserve grants all of a wish or none of it. Asking again renews.
 func (c *Conductor) reserve(role string, w Wish) (string, error) {
 	if err := plan.CheckFiles(w.Rules); err != nil {
