@@ -37,6 +37,11 @@ func (l *launch) check() (err error) {
 			return fmt.Errorf("%s is not on PATH; install it", program)
 		}
 	}
+	for _, name := range l.Siblings {
+		if _, err := run.Sibling(name); err != nil {
+			return err
+		}
+	}
 	var identity, repository error
 	var asking sync.WaitGroup
 	asking.Go(func() { identity = CheckIdentity(l.project) })
