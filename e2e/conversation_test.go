@@ -21,15 +21,15 @@ func (s stage) land(task string) {
 	s.awaitState("lead", "idle")
 }
 
-// talkToLead types a message at lead from a terminal, and detaches.
-func (s stage) talkToLead() {
+// talkTo types a message at a role from a terminal, and detaches.
+func (s stage) talkTo(role string) {
 	s.t.Helper()
-	term := s.openTerminal(80, "swarm", "attach", "lead")
+	term := s.openTerminal(80, "swarm", "attach", role)
 	term.shows("❯")
 	time.Sleep(1100 * time.Millisecond) // tmux tells a key from the attaching only to the second
 	term.press("Mind the tabs\r")
-	s.until("the message", func() bool { return strings.Contains(s.file("lead", "heard"), "Mind the tabs") })
-	s.tmux("detach-client", "-s", "=swarmforge-lead")
+	s.until("the message", func() bool { return strings.Contains(s.file(role, "heard"), "Mind the tabs") })
+	s.tmux("detach-client", "-s", "=swarmforge-"+role)
 }
 
 func TestFirstRoleIsRenewedBetweenTasks(t *testing.T) {
@@ -41,13 +41,13 @@ func TestFirstRoleIsRenewedBetweenTasks(t *testing.T) {
 	}{
 		"left alone": {"", func(stage) {}, 2},
 		"not fresh":  {"role.lead.fresh = false", func(stage) {}, 1},
-		"typed in":   {"", func(s stage) { s.talkToLead() }, 1},
+		"typed in":   {"", func(s stage) { s.talkTo("lead") }, 1},
 		"new daemon": {"", func(s stage) {
 			s.check(settle(s.Bed)) // one that dies at the landing itself keeps the conversation
 			s.killDaemon()
 		}, 2},
 		"typed in, then closed": {"", func(s stage) {
-			s.talkToLead()
+			s.talkTo("lead")
 			s.until("the key on record", func() bool {
 				_, err := os.Stat(s.project.State("agents", "lead", "spoken"))
 				return err == nil
@@ -83,7 +83,7 @@ func TestFirstRoleIsRenewedBetweenTasks(t *testing.T) {
 func TestOnlyNewRulesCostAConversation(t *testing.T) {
 	t.Parallel()
 	s := newStage(t, twoPuppets, "")
-	s.talkToLead()
+	s.talkTo("lead")
 	_, first := s.conversation("lead", 1)
 	s.check(s.Write("swarmforge.conf", onePuppet+"\nwindow tidier puppet tidier\nwindow maker puppet maker\ncard quick lead maker\n"))
 	s.run("swarm")

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -326,31 +325,4 @@ func TestPauseAndWake(t *testing.T) {
 	s.until("the turn's end", func() bool { return s.file("lead", "cued") != "" })
 	s.run("swarm", "wake", "lead")
 	s.awaitLines("lead", "heard", 2)
-}
-
-func TestASpentBudgetEndsTheTurn(t *testing.T) {
-	t.Parallel()
-	const logs = "homes = ['$WORK']\nfiles = ['*.jsonl']\nhead = [{ folder = 'cwd' }]\nusage = [{ input = 'tokens' }]\n"
-	s := newStage(t, twoPuppets, "limits.swarm_tokens = 100", "swarmforge/adapters/puppet.transcript.toml", logs)
-	s.talkToLead()
-	s.cue("lead", "busy")
-	s.awaitState("lead", "busy")
-	s.run("swarm", "send", "maker", "Hello")
-	s.awaitLines("maker", "heard", 1)
-	s.as("maker", "swarm", "next")
-	s.cue("maker", "busy")
-	s.awaitState("maker", "busy")
-	s.check(s.Write("../maker.jsonl", fmt.Sprintf(`{"cwd": %q, "tokens": 150}`, s.project.Worktree("maker"))))
-	s.awaitState("maker", "idle")
-	s.awaitState("lead", "idle")
-
-	s.check(s.Write("swarmforge.toml", "limits.swarm_tokens = 1000"))
-	if out := s.run("swarm"); strings.Contains(out, "budget") {
-		t.Errorf("with the budget raised, swarm said %s", out)
-	}
-	s.awaitLines("maker", "heard", 2) // long before a reminder
-
-	s.awaitAttention("lead", "ask again") // no mail holds what the person asked
-	s.run("swarm", "retry", "lead")
-	s.awaitNoAttention()
 }

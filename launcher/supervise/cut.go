@@ -20,6 +20,8 @@ const (
 // cut is the effort to end a running turn. The zero value makes none.
 type cut struct {
 	asked time.Time
+	// alert is set if the agent is only to read its notes, and then to go on.
+	alert bool
 	// tries counts the interrupts, and last is when the latest was typed.
 	tries int
 	last  time.Time
@@ -27,17 +29,18 @@ type cut struct {
 
 func (c cut) wanted() bool { return !c.asked.IsZero() }
 
-// over reports whether the turn has ended; a later one is the person's doing. An
-// agent that may go on needs no cut once it has run a command, which shows its notes.
-func (c cut) over(s sight, in post.Inbox, halted bool, now time.Time) bool {
-	return s.state != adapters.Busy && min(now.Sub(s.since), now.Sub(c.asked)) >= settle || !halted && in.Seen.After(c.asked)
+// over reports whether the turn has ended; a later one is the person's doing.
+// Only a prompt shows that: a turn goes on after a dialog, or a start.
+func (c cut) over(s sight, now time.Time) bool {
+	atPrompt := s.state == adapters.Idle || s.state == adapters.Drafting || s.state == adapters.RateLimited
+	return atPrompt && min(now.Sub(s.since), now.Sub(c.asked)) >= settle
 }
 
 // Interrupt ends the running turn of a role that has been halted. The agent keeps
 // its conversation and its work, and is woken for that once the halt is lifted.
 func (s *Supervisor) Interrupt(role string) {
-	if w, err := s.watcher(role); err == nil && !w.cut.wanted() {
-		w.cut, w.sight.due = cut{asked: s.now()}, true
+	if w, err := s.watcher(role); err == nil {
+		w.cut.asked, w.cut.alert, w.sight.due = s.now(), false, true
 	}
 }
 
@@ -45,8 +48,8 @@ func (s *Supervisor) Interrupt(role string) {
 // at the next tool call. A CLI without it is interrupted and woken, since a wake
 // typed into a running turn could answer a dialog.
 func (s *Supervisor) Alert(role string) {
-	if w, err := s.watcher(role); err == nil && !w.adapter.Launch.Guarded && w.adapter.Interrupt() != "" {
-		s.Interrupt(role)
+	if w, err := s.watcher(role); err == nil && !w.cut.wanted() && !w.adapter.Launch.Guarded && w.adapter.Interrupt() != "" {
+		w.cut, w.sight.due = cut{asked: s.now(), alert: true}, true
 	}
 }
 
@@ -57,11 +60,11 @@ func (w *watcher) interrupt() error {
 	if keys == "" {
 		return nil
 	}
-	switch name := w.member.Name; {
-	case !w.halted():
+	switch {
+	case w.cut.alert:
 		w.call.owe(w.now())
-	case w.talk.Touched && w.office.Inbox(name).Holding == nil: // a wake resumes only mail
-		w.remark(cutKey(name), "was stopped with no mail in hand; if you had asked it something, ask again once it may go on")
+	case w.turn.theirs: // a wake resumes only mail
+		w.remark(cutKey(w.member.Name), "was stopped after you typed at it; if you had asked it something, ask again once it may go on")
 	}
 	return w.tmux.Paste(w.pane.ID, keys)
 }
@@ -71,7 +74,10 @@ func (w *watcher) interrupt() error {
 func (w *watcher) followHalt(in post.Inbox) {
 	halted := w.halted()
 	lifted := w.wasHalted && !halted
-	if w.cut.wanted() && (lifted || w.cut.over(w.sight, in, halted, w.now())) {
+	// Any command shows the agent its notes. And no wake would resume a turn during
+	// a pause, or one that the person asked for.
+	spared := w.cut.alert && (in.Seen.After(w.cut.asked) || halted || w.turn.theirs)
+	if lifted || spared || w.cut.over(w.sight, w.now()) {
 		w.cut = cut{}
 	}
 	if lifted && in.Holding != nil && w.sight.state != adapters.Busy && !w.waitsOnPerson(in) {

@@ -68,6 +68,7 @@ func (w *watcher) wake(why string) error {
 		return err
 	}
 	w.call.placed(now, why, submitted)
+	w.turn = turn{woken: now}
 	w.book.Add(journal.Event{Type: journal.Woke, Role: w.member.Name, Kind: why})
 	if !submitted {
 		w.within(0)

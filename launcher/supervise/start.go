@@ -72,7 +72,8 @@ func (w *watcher) cleared() bool {
 func (w *watcher) start(in post.Inbox) error {
 	now, name := w.now(), w.member.Name
 	start := w.conversation(in)
-	w.sight, w.call, w.cut = sight{state: adapters.Starting, since: now, progressed: now}, call{}, cut{}
+	w.sight = sight{state: adapters.Starting, since: now, progressed: now}
+	w.call, w.cut, w.turn = call{}, cut{}, turn{woken: now}
 	w.life = life{started: now, alive: now, unlisted: true, launching: true, record: w.life.record}
 	w.nextStart = now.Add(w.startGap)
 	w.listWithin(0)

@@ -25,6 +25,13 @@ type talk struct {
 	Landed bool `json:"landed,omitempty"`
 }
 
+// turn is what is known of who began the agent's last turn.
+type turn struct {
+	woken time.Time // by a wake or a start
+	// theirs is set if the person may have typed since.
+	theirs bool
+}
+
 // talkFile holds the talk of a role that may be renewed, for a later daemon.
 func (w *watcher) talkFile() string { return filepath.Join(w.spec.Launch.StateDir, "talk.json") }
 
@@ -34,6 +41,7 @@ func (w *watcher) recallTalk() {
 		w.talk = talk{}
 		_ = os.Remove(w.talkFile()) // it would not be kept true
 	}
+	w.turn.theirs = w.talk.Touched
 }
 
 func (w *watcher) setTalk(t talk) {
@@ -68,6 +76,7 @@ func (w *watcher) listen() {
 	drafted := w.sight.state == adapters.Drafting && !strings.Contains(squeeze(w.wakeText()), squeeze(w.sight.draft))
 	t.Touched = t.Touched || keyed || drafted
 	w.setTalk(t)
+	w.turn.theirs = w.turn.theirs || drafted || w.pane.Typed.After(w.turn.woken)
 	// A key alone may only have left the session, or answered a dialog. That is
 	// not worth a notice at each task of a fresh role.
 	if !w.spoken && keyed && (drafted || !w.member.Fresh) {

@@ -43,6 +43,7 @@ type watcher struct {
 	call  call
 	cut   cut
 	talk  talk
+	turn  turn
 	// spoken is set once spokenFile is written.
 	spoken bool
 	// wasHalted is whether the role was halted at the last step.
