@@ -52,8 +52,9 @@ func ShowsQuestion(s Screen) bool {
 				count--
 			}
 		}
-		past, _ := answered.find(join(rows[y:]))
-		return join(rows[y:])[len(past):]
+		shown := join(rows[y:])
+		past, _ := answered.find(shown)
+		return shown[len(past):]
 	}
 	return askedAtCursor.matches(CursorLine(s)) || askedNearby.matches(near(questionRows)) || menuNearby.matches(near(menuRows))
 }

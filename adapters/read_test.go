@@ -130,32 +130,48 @@ func TestPlainText(t *testing.T) {
 	}
 }
 
+// FuzzRead has one adapter read a real screen with a patch on it. The patch is
+// short, since the fuzzer shortens each find in time that grows with its square.
 func FuzzRead(f *testing.F) {
+	const longest = 40
 	var all []*Adapter
+	for _, name := range append(realcli.CLIs(), generic) {
+		all = append(all, must(Load(name, "")))
+	}
+	screens := []Screen{{}}
 	for _, cli := range realcli.CLIs() {
-		all = append(all, must(Load(cli, "")))
 		for _, s := range shots(cli) {
 			if s.Width == 50 {
-				f.Add(s.Text, s.Title, s.CursorX, s.CursorY, uint8(s.Width))
+				for reader := range all {
+					f.Add(uint8(reader), uint8(len(screens)), uint16(0), uint16(0), "", s.CursorX, s.CursorY, uint8(s.Width))
+				}
+				screens = append(screens, s.Screen)
 			}
 		}
 	}
-	f.Fuzz(func(t *testing.T, capture, title string, x, y int, width uint8) {
-		s := Screen{Text: capture, Title: title, CursorX: x, CursorY: y, Width: int(width)}
-		shown := PlainText(s) + CursorLine(s)
-		ShowsQuestion(s)
-		for _, a := range all {
-			r := a.Read(s, noon)
-			if (r.State == Idle || r.State == RateLimited) && r.Draft != "" {
-				t.Errorf("%s: %+v has a draft", a.Name, r)
-			}
-			if r.State == Idle && (y < 0 || y > strings.Count(capture, "\n")) {
-				t.Errorf("%s is idle with its cursor off the screen", a.Name)
-			}
-			if !r.ResetAt.IsZero() && r.ResetAt.Before(noon.AddDate(0, -6, -1)) {
-				t.Errorf("%s: the limit ends in the distant past: %+v", a.Name, r)
-			}
-			shown += r.Draft + r.Detail
+	f.Fuzz(func(t *testing.T, reader, screen uint8, at, cut uint16, patch string, x, y int, width uint8) {
+		if len(patch) > longest {
+			return
+		}
+		a, s := all[int(reader)%len(all)], screens[int(screen)%len(screens)]
+		from := len(s.Text) - int(at)%(len(s.Text)+1) // from the end, where the prompt is
+		s.Text, s.Title = s.Text[:from]+patch+s.Text[min(from+int(cut), len(s.Text)):], patch+s.Title
+		s.CursorX, s.CursorY, s.Width = x, y, int(width)
+
+		r := a.Read(s, noon)
+		shown := r.Draft + r.Detail
+		if a.Generic() {
+			shown = PlainText(s) + CursorLine(s)
+			ShowsQuestion(s)
+		}
+		if (r.State == Idle || r.State == RateLimited) && r.Draft != "" {
+			t.Errorf("%s: %+v has a draft", a.Name, r)
+		}
+		if r.State == Idle && (y < 0 || y > strings.Count(s.Text, "\n")) {
+			t.Errorf("%s is idle with its cursor off the screen", a.Name)
+		}
+		if !r.ResetAt.IsZero() && r.ResetAt.Before(noon.AddDate(0, -6, -1)) {
+			t.Errorf("%s: the limit ends in the distant past: %+v", a.Name, r)
 		}
 		if strings.ContainsAny(shown, "\x1b\a\r") {
 			t.Errorf("control characters in %q", shown)
