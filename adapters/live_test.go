@@ -56,12 +56,12 @@ func TestLive(t *testing.T) {
 			if a.PicksID() {
 				p := start(t, box, a, linked)
 				p.awaitIdle()
-				p.kill()
+				p.crash()
 			}
 			linked.Resume = true
 			p := start(t, box, a, linked)
 			p.work(func() { p.enter(wakeText) })
-			p.kill()
+			p.crash()
 
 			// After a crash it has its conversation, and the current rules.
 			env := string(must(os.ReadFile(linked.Dir + "/.swarmforge/env")))
@@ -168,6 +168,16 @@ func (p *pane) enter(message string) {
 	})
 	time.Sleep(p.SubmitDelay())
 	p.send("\r")
+	// The same goes for Enter.
+	retry = time.Now().Add(3 * time.Second)
+	p.until("the wake leave the prompt", func() bool {
+		stands := p.state().Draft == message
+		if stands && p.launch.Resume && time.Now().After(retry) {
+			p.send("\r")
+			retry = time.Now().Add(patience)
+		}
+		return !stands
+	})
 }
 
 // request returns the first request that follows cause.

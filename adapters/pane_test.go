@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"swarmforge/internal/proc"
 	"swarmforge/internal/realcli"
 	"swarmforge/internal/run"
 )
@@ -93,12 +94,20 @@ func (p *pane) kill() {
 		return
 	}
 	defer p.tmux("kill-server")
-	_ = syscall.Kill(-pid, syscall.SIGKILL) // it may have exited
-	// copilot takes a session for being in use while its process exists.
-	p.until("the agent's end", func() bool {
-		p.tmux("run-shell", "true") // makes tmux 3.3 collect an exit that it missed
-		return syscall.Kill(-pid, 0) != nil
-	})
+	family := proc.Family([]int{pid})
+	for _, member := range append(family, -pid) {
+		_ = syscall.Kill(member, syscall.SIGKILL) // it may have exited
+	}
+	p.until("the agent's end", func() bool { return !slices.ContainsFunc(family, proc.Alive) })
+}
+
+// crash is kill for an agent whose conversation is to be resumed.
+func (p *pane) crash() {
+	pid := p.pid
+	p.kill()
+	// copilot takes a session for being in use until its process has been
+	// collected, which the first process of a container may do only now and then.
+	p.until("the agent's removal", func() bool { return p.Name != "copilot" || syscall.Kill(-pid, 0) != nil })
 }
 
 func (p *pane) command(args ...string) run.Cmd {
