@@ -4,8 +4,10 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"swarmforge/constitution"
 	"swarmforge/handoff"
@@ -27,8 +29,8 @@ const (
 	Returned = "returned"
 )
 
-// Finding is a line of a review that opens with a rank, and the lines after it.
-// Words before the first such line are a Finding without a rank.
+// Finding is a line or sentence of a review that opens with a rank, and those
+// after it. Words before the first are a Finding without a rank.
 type Finding struct {
 	Rank string `json:"rank,omitempty"`
 	Text string `json:"text"`
@@ -91,24 +93,39 @@ const markup = " \t*_`#>-[]"
 // parse splits a review into its findings.
 func (k ranking) parse(words string) []Finding {
 	ranks := slices.Concat(k.blocking, k.passing, []string{securityRank})
-	var findings []Finding
-	for line := range strings.SplitSeq(strings.TrimSpace(words), "\n") {
-		label, rest, labelled := strings.Cut(line, ":")
+	findings := []Finding{{}}
+	for rest := words; rest != ""; {
+		end := len(rest)
+		if at := clauseEnd().FindStringIndex(rest); at != nil {
+			end = at[1]
+		}
+		clause := rest[:end]
+		rest = rest[end:]
+		label, after, labelled := strings.Cut(clause, ":")
 		label = strings.Trim(strings.TrimLeft(label, markup+"0123456789.)"), markup)
-		switch i := slices.IndexFunc(ranks, func(rank string) bool { return strings.EqualFold(rank, label) }); {
-		case labelled && i >= 0:
-			findings = append(findings, Finding{ranks[i], strings.TrimLeft(rest, " \t*")})
-		case len(findings) > 0:
-			findings[len(findings)-1].Text += "\n" + line
-		case line != "":
-			findings = append(findings, Finding{Text: line})
+		if i := slices.IndexFunc(ranks, func(rank string) bool { return strings.EqualFold(rank, label) }); labelled && i >= 0 {
+			findings = append(findings, Finding{ranks[i], strings.TrimLeft(after, " \t*")})
+		} else {
+			findings[len(findings)-1].Text += clause
 		}
 	}
-	// "Important: none" reports that there is no such finding.
+	for i, f := range findings {
+		findings[i].Text = strings.TrimSpace(strings.TrimSuffix(f.Text, `\n`))
+	}
 	return slices.DeleteFunc(findings, func(f Finding) bool {
-		return f.Rank != securityRank && strings.EqualFold(strings.Trim(f.Text, " .\n"), "none")
+		return f == Finding{} || f.Rank != securityRank && nothing().MatchString(f.Text)
 	})
 }
+
+var (
+	// clauseEnd matches what a rank may follow. An agent's shell leaves \n as it is
+	// typed, and the digit and dot that number a finding end no sentence.
+	clauseEnd = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\n|\\n|; |[^\d]\. |\S\S\d\. `) })
+	// nothing matches the text of "Important: none", which reports no finding.
+	nothing = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)^(none( found| left| remaining)?|no findings|n/a)[.;]*$`)
+	})
+)
 
 // faults returns the ways in which a verdict goes against its findings. Words
 // without a rank that send work back count as blocking. security gives the
@@ -124,7 +141,7 @@ func (k ranking) faults(r *Review, security string) []gates.Finding {
 	case security != "" && !r.hasSecurityPass():
 		return []gates.Finding{{
 			Reason: "a security pass is wanted for " + security,
-			Fix:    `check inputs, access and secrets there, then add --note "Security: WHAT YOU FOUND"`,
+			Fix:    `check inputs, access and secrets there, then end your --note with "Security: WHAT YOU FOUND"`,
 		}}
 	}
 	return nil
