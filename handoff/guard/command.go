@@ -24,8 +24,10 @@ func (r Rules) command(dir, program string, args []string) string {
 		if flagged(args, "r", "--recursive")+flagged(args, "R", "") > 0 {
 			return each(dir, files, r.remove)
 		}
-	case "tee", "touch":
+	case "tee":
 		return each(dir, files, r.write)
+	case "touch":
+		return each(dir, operands(withoutValues(args, "-d", "-r", "-t")), r.write)
 	case "cat", "tac", "less", "more", "bat", "head", "tail", "nl", "cut", "sort", "diff", "strings", "xxd", "od", "base64":
 		return each(dir, files, r.read)
 	case "sed":
@@ -34,7 +36,7 @@ func (r Rules) command(dir, program string, args []string) string {
 		}
 		return each(dir, afterFirst, r.read)
 	case "grep", "egrep", "rg", "awk":
-		files = operands(withoutValues(args, "--exclude", "--exclude-dir", "-g", "--glob", "-A", "-B", "-C", "-m"))
+		files = operands(withoutValues(args, "--exclude", "--exclude-dir", "-g", "--glob", "-t", "--type", "-A", "-B", "-C", "-m"))
 		return each(dir, files[min(len(files), 1):], r.read) // the first is the pattern
 	}
 	return ""

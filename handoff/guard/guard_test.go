@@ -58,7 +58,7 @@ func TestCommands(t *testing.T) {
 			"cat <<E\ngit push -f\nE", "git worktree list", "git worktree remove /tmp/mine", "git clean -ffdx", "git -C /p clean -fdx",
 			"rm -rf build *", "rm -rf $OUT", "cd /p && rm -rf *", `cd "$X" && rm -rf ../qa`, "rm -rf ../qa-notes",
 			"cat .env.example", "cat .env.local.sample", "cat .env.test", "cp .env.example .env", "echo .env >>.gitignore",
-			"grep .env .gitignore", "grep -r KEY --exclude .env .", ". ./.env && make", "source .env/bin/activate", "cat .envrc",
+			"grep .env .gitignore", "rg -t js .env.PORT", "rg --type js .env src", "grep -r KEY --exclude .env .", ". ./.env && make", "source .env/bin/activate", "cat .envrc",
 			"swarm done --back 'cat .env fails'", "echo x >/p/file", "cat 'unclosed",
 		),
 	}.check(t, rules("/p/.worktrees/coder", nil))
@@ -80,7 +80,7 @@ func TestOwnership(t *testing.T) {
 		"another role's": {tool("Edit", "file_path", "/p/.worktrees/qa/features/a")},
 		"secrets":        {tool("Read", "file_path", "/p/.env"), tool("grep", "path", ".env.local")},
 		"": append(shells("go test ./... >test.log 2>&1", "ls >/dev/null", "echo x >features/a", "sed -i -e s/a/b/ -e s/c/d/ features/a",
-			"cat >h.txt <<E\ntype: git_handoff\nE", "rm stray.go", "git checkout main.go", "echo x >$OUT"),
+			"cat >h.txt <<E\ntype: git_handoff\nE", "rm stray.go", "git checkout main.go", "echo x >$OUT", "touch -d yesterday features/a"),
 			tool("Write", "file_path", "/p/features/a.feature"), tool("Write", "file_path", "/tmp/x"), tool("Write", "file_path", "/p2/x"),
 			tool("Write", "file_path", "/p/.swarmforge/notes"), tool("Write", "file_path", "draft.txt"), tool("Write", "file_path", "build/x"),
 			tool("Write", "file_path", "h", "content", "type: note\nto: qa"), tool("Read", "file_path", "main.go"), tool("Glob", "path", ".env"),
