@@ -81,8 +81,8 @@ func (c Checkpoint) refuse(t tally, report *gates.Report) error {
 	}
 	told := report.Refusal(t.Attempts, max(maxAttempts, t.Attempts))
 	if !t.Stopped {
-		c.Desk.Obstruct(desk.Obstacle{})                // one that the person could not lift while the gates ran
-		if slices.Equal(t.Failed, []string{"review"}) { // the fault is in the command
+		c.Desk.Obstruct(desk.Obstacle{}) // one that the person could not lift while the gates ran
+		if !report.FaultsWork() {
 			return refusal.Errorf("%sChange your command as the fix says.", told)
 		}
 		return refusal.Errorf("%sRepair it, commit, then run this again.", told)
@@ -139,7 +139,7 @@ func (c Checkpoint) judge(r gates.Request) (*gates.Report, error) {
 func (c Checkpoint) request(in desk.Inspection) (gates.Request, error) {
 	me := c.Desk.Me
 	r := gates.Request{
-		Dir: me.Dir, Commit: in.Commit, Clean: in.Clean, Own: in.Own, Settings: me.Gates, Owns: me.Owns,
+		Dir: me.Dir, Commit: in.Commit, Clean: in.Clean, Own: in.Own, Settings: me.Gates, Owns: me.Owns, Shared: me.InRoot(),
 		StateDir: stateDir(me), Litter: readLitter(me), Unproven: slices.ContainsFunc(in.Answers, unproven),
 	}
 	for _, task := range tasksOf(in) {

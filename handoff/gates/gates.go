@@ -23,6 +23,8 @@ type Request struct {
 
 	// Owns lists the paths that the role may change: nil is all, empty is none.
 	Owns []string
+	// Shared is set if Dir is the person's checkout too.
+	Shared bool
 	// Files and DoneWhen come from a plan's brief.
 	Files    []string
 	DoneWhen string

@@ -43,7 +43,9 @@ func (c *capture) String() string {
 }
 
 var (
-	colour  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;]*[A-Za-z]`) })
+	colour = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;]*[A-Za-z]`) })
+	// noise matches a package that passed, and a stack frame inside Node.
+	noise   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(ok  |\?   )|[ (]node:[\w/]+:\d+:\d+\)?$`) })
 	trouble = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)^\W*(fail|error|panic|not ok|assert|traceback)|^\s*\S+\.\w+:\d+|\w(error|exception):|[✗✕✖●]`)
 	})
@@ -54,7 +56,7 @@ var (
 func gist(output string, failed bool) string {
 	lines := strings.Split(colour().ReplaceAllString(output, ""), "\n")
 	lines = slices.DeleteFunc(lines, func(line string) bool {
-		return strings.TrimSpace(line) == "" || failed && (strings.HasPrefix(line, "ok  ") || strings.HasPrefix(line, "?   "))
+		return strings.TrimSpace(line) == "" || failed && noise().MatchString(line)
 	})
 	from := max(0, len(lines)-tailLines)
 	if failed {

@@ -2,6 +2,7 @@ package gates
 
 import (
 	"fmt"
+	"slices"
 
 	"swarmforge/internal/pathrule"
 	"swarmforge/internal/text"
@@ -44,9 +45,21 @@ func (c *check) outside(allowed []string, reason string) []Finding {
 	var findings []Finding
 	rules := pathrule.New(allowed...)
 	for _, f := range c.files {
-		if !rules.Match(f.Path) {
-			findings = append(findings, Finding{File: f.Path, Reason: reason, Fix: "undo the change and commit"})
+		if persons := c.Shared && c.isSnapshot(f.Latest); !persons && !rules.Match(f.Path) {
+			findings = append(findings, Finding{File: f.Path, Reason: reason, Fix: c.undo(f)})
 		}
 	}
 	return findings
+}
+
+// undo says how to take back the change to a file. It names a command, since the
+// guard lets no role edit a file that it does not own.
+func (c *check) undo(f *file) string {
+	switch {
+	case c.isSnapshot(f.First), !slices.Contains(c.set.Run, f.First):
+		return "undo the change and commit"
+	case c.Shared:
+		return fmt.Sprintf("leave the file, which may be the person's: git restore --staged --source %.10s FILE, and commit", c.set.Floor)
+	}
+	return fmt.Sprintf("git restore --staged --worktree --source %.10s FILE, and commit", c.set.Floor)
 }

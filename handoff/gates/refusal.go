@@ -2,6 +2,7 @@ package gates
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"swarmforge/internal/text"
@@ -30,6 +31,14 @@ func (r *Report) Refusal(attempt, limit int) string {
 		b.WriteString(part)
 	}
 	return head + b.String() + foot
+}
+
+// FaultsWork reports whether a gate failed for the commits, and not only for the
+// words that were to go with them.
+func (r *Report) FaultsWork() bool {
+	return slices.ContainsFunc(r.With(Failed), func(g Result) bool {
+		return g.Name != "review" && slices.ContainsFunc(g.blocking(), func(f Finding) bool { return !strings.HasSuffix(f.Reason, inNote) })
+	})
 }
 
 // refusal describes one failed gate in at most room bytes. The first finding

@@ -90,3 +90,11 @@ func TestFingerprint(t *testing.T) {
 		t.Errorf("a pass has the fingerprint %q", got)
 	}
 }
+
+func TestGistLeavesOutNodesOwnFrames(t *testing.T) {
+	const want = "not ok 1 - sums\n    at total (file://cart.js:4:29)\nnot ok 2 - rounds"
+	output := strings.Replace(want, ")\n", ")\n    at Test.run (node:internal/test_runner/test:796:25)\n    node:async_hooks:206:9\n", 1)
+	if got := gist(output, true); got != want {
+		t.Errorf("got:\n%s", got)
+	}
+}

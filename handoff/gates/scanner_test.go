@@ -86,6 +86,19 @@ func TestOwnFaultsAreNotInherited(t *testing.T) {
 	contains(t, r.Refusal(1, 5), "rewrite commit") // a reset would take in the commit between
 }
 
+func TestASecretAfterAMergeIsResetAway(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "", nil)
+	p.git("checkout", "--quiet", "-b", "other")
+	p.others(files{"theirs": "a\n"})
+	p.git("checkout", "--quiet", "main")
+	p.git("merge", "--no-ff", "--no-edit", "other")
+	p.claim()
+	p.commit(files{"a": token})
+	p.commit(files{"b": "b\n"})
+	contains(t, p.expect("secrets failed a:1").Refusal(1, 5), "git reset --soft "+p.Own[0][:10])
+}
+
 func TestOutputIsMasked(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, quick+`test = "printf 'key: %s%s' `+token[:9]+" "+token[9:]+`; exit 1"`, nil)

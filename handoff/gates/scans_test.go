@@ -101,6 +101,38 @@ func TestOwnership(t *testing.T) {
 	}
 }
 
+func TestTheRemedyForOwnershipWorks(t *testing.T) {
+	t.Parallel()
+	for shared, left := range map[bool]string{false: "old\n", true: "the person's\n"} {
+		p := newProject(t, quick, files{"edited": "old\n", "gone": "x\n"})
+		p.Owns, p.Shared = []string{"docs/"}, shared
+		p.commit(files{"docs/a": "a\n", "edited": "the person's\n", "gone": deleted, "new file": "y\n"})
+		for _, f := range gate(p.check(), "ownership").Findings {
+			_, command, _ := strings.Cut(f.Fix, "git ")
+			command, _, _ = strings.Cut(command, " FILE")
+			p.git(append(strings.Fields(command), f.File)...)
+		}
+		p.git("commit", "-m", "Undo")
+		p.claim()
+		p.write(files{".git/info/exclude": ".state\n"})
+		p.Uncommitted = true
+		p.expect("ownership passed")
+		p.Uncommitted = false
+		p.expect("ownership passed")
+		contains(t, p.read("edited"), left)
+	}
+}
+
+func TestNoRemedyRemovesThePersonsFiles(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, "", files{"edited": "old\n", ".gitignore": ".state\n"})
+	p.Owns, p.Shared, p.Uncommitted = []string{"docs/"}, true, true
+	p.write(files{"edited": "new\n", ".env": token})
+	contains(t, p.expect("ownership passed", "secrets failed .env:1").Refusal(0, 0), "keep it out")
+	p.commit(nil)
+	contains(t, p.expect("ownership failed .env edited").Refusal(0, 0), "git rm --cached", "git restore --staged --source")
+}
+
 func TestOnlyOwnLinesThatStandCount(t *testing.T) {
 	t.Parallel()
 	filler := repeat(10, "// %d\n")

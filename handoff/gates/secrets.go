@@ -15,6 +15,9 @@ import (
 // Secrets is the name of the gate that finds credentials.
 const Secrets = "secrets"
 
+// inNote ends the reason for a secret in the handoff's own text.
+const inNote = " in your note"
+
 // secretContext is how many old lines around new ones are searched too: enough
 // to reach both ends of a private key.
 const secretContext = 110
@@ -71,7 +74,7 @@ func (c *check) judgeSecrets(secrets []scan.Secret) Result {
 func (c *check) secretFinding(s scan.Secret, a change.Addition, id string) Finding {
 	f := Finding{File: a.Path, Line: s.Line, Rule: s.Rule, ID: id, Reason: fmt.Sprintf("secret (%s, id %s)", s.Rule, id)}
 	if a.Commit == "" {
-		f.Line, f.Reason, f.Fix = 0, f.Reason+" in your note", "say where it is, and leave the value out"
+		f.Line, f.Reason, f.Fix = 0, f.Reason+inNote, "say where it is, and leave the value out"
 		return f
 	}
 	if a.Path == "" {
@@ -83,13 +86,19 @@ func (c *check) secretFinding(s scan.Secret, a change.Addition, id string) Findi
 
 // expunge says how to take something that was added out of history.
 func (c *check) expunge(a change.Addition) string {
+	remove := "remove it"
+	if c.Shared && a.Path != "" && len(a.Parents) == 0 {
+		remove += " (a file of the person's only by git rm --cached)"
+	}
 	switch {
-	case c.Uncommitted && a.Commit == c.set.Commit && !slices.Contains(c.Own, a.Commit):
+	case c.isSnapshot(a.Commit) && c.Shared:
+		return "keep it out of your commits"
+	case c.isSnapshot(a.Commit):
 		return "remove it before you commit"
-	case !c.set.Linear:
+	case !slices.Contains(c.set.Run, a.Commit):
 		return fmt.Sprintf("rewrite commit %.10s without it, as a later commit leaves it in history", a.Commit)
 	}
-	return fmt.Sprintf("take it out of history: git reset --soft %.10s, remove it, git add and commit", c.set.Base)
+	return fmt.Sprintf("take it out of history: git reset --soft %.10s, %s, git add and commit", c.set.Floor, remove)
 }
 
 // isMember reports whether a value is code of the form a.b or a->b, which the

@@ -3,6 +3,7 @@ package gates
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"swarmforge/internal/git"
@@ -42,4 +43,9 @@ func (c *check) snapshot() (commit, parent string, err error) {
 	}
 	commit, err = repo.Output("commit-tree", "--no-gpg-sign", "-p", head, "-m", "Uncommitted work", tree)
 	return commit, head, err
+}
+
+// isSnapshot reports whether a commit stands for the uncommitted work.
+func (c *check) isSnapshot(commit string) bool {
+	return c.Uncommitted && commit == c.set.Commit && !slices.Contains(c.Own, commit)
 }

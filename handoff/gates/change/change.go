@@ -21,8 +21,10 @@ type Set struct {
 	Base string
 	// Merges is set if one of the role's commits is a merge.
 	Merges bool
-	// Linear is set if the role's commits are all that lies between Base and Commit.
-	Linear bool
+	// Run holds the role's last commits, as far back as none is a merge and nothing
+	// lies between them. Floor is the commit below them, to which it may reset.
+	Run   []string
+	Floor string
 	// Near holds at least the paths of Commit in the folders that the role has
 	// edited. All returns every path, which is slow in a large repository.
 	Near map[string]Entry
@@ -45,6 +47,8 @@ type File struct {
 	Own            []bool
 	Added, Removed int
 
+	// First and Latest are of the role's commits that changed the file.
+	First, Latest string
 	// Inherited are the versions, not its own, that the role started from.
 	Inherited []*Blob
 	// Steps are the role's changes without what was merged between them.
@@ -80,15 +84,16 @@ func Read(repo git.Repo, head string, own []string) (*Set, error) {
 		set.Base = commits[0].parents[0]
 	}
 	var ids []string
-	tip := set.Base
 	for _, c := range commits {
 		ids = append(ids, c.id)
 		set.Merges = set.Merges || len(c.parents) > 1
-		if slices.Equal(c.parents, []string{tip}) {
-			tip = c.id
+	}
+	set.Floor = set.Commit
+	for _, c := range slices.Backward(commits) {
+		if c.id == set.Floor && len(c.parents) == 1 {
+			set.Run, set.Floor = append(set.Run, c.id), c.parents[0]
 		}
 	}
-	set.Linear = tip == set.Commit && tip != set.Base
 
 	edits, err := readEdits(repo, ids)
 	if err != nil {

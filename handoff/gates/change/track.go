@@ -70,7 +70,7 @@ func (t *tracker) apply(c commit, edits []edit) []Addition {
 			}
 			additions = append(additions, a)
 		}
-		t.record(e, own[i], wrote)
+		t.record(c.id, e, own[i], wrote)
 	}
 	return additions
 }
@@ -116,20 +116,20 @@ func (tr *trail) ownIn(version *Blob) []bool {
 	return own
 }
 
-func (t *tracker) record(e edit, own []bool, wrote bool) {
+func (t *tracker) record(commit string, e edit, own []bool, wrote bool) {
 	merge := len(e.parents) > 1
 	if merge && !wrote && t.trails[e.path] == nil {
 		return // git joined both sides by itself
 	}
 	parents := e.parents
 	if e.from != "" {
-		t.record(edit{path: e.from, parents: parents}, nil, false)
+		t.record(commit, edit{path: e.from, parents: parents}, nil, false)
 		parents = []Entry{{}}
 	}
 	tr := t.trails[e.path]
 	known := tr != nil
 	if !known {
-		tr = &trail{File: File{Path: e.path}}
+		tr = &trail{File: File{Path: e.path, First: commit}}
 		t.trails[e.path] = tr
 	}
 	unbroken := known && parents[0] == tr.last && len(tr.Steps) > 0 && tr.Steps[len(tr.Steps)-1].After == tr.Blob
@@ -145,7 +145,7 @@ func (t *tracker) record(e edit, own []bool, wrote bool) {
 	if e.from != "" {
 		tr.Inherited = append(tr.Inherited, t.trails[e.from].Inherited...)
 	}
-	tr.Blob, tr.Own, tr.last = t.blob(e.result), own, e.result
+	tr.Blob, tr.Own, tr.Latest, tr.last = t.blob(e.result), own, commit, e.result
 	switch {
 	case merge:
 		tr.Resolved = tr.Resolved || wrote
