@@ -73,6 +73,9 @@ func TestSummaryFitsAHop(t *testing.T) {
 	if got := summary(w, true); strings.Count(got, "\n") != 2 || text.Tokens(got) > 60 {
 		t.Errorf("%d tokens:\n%s", text.Tokens(got), got)
 	}
+	if got := summary(w, true); !strings.Contains(got, "swarm evidence") {
+		t.Errorf("a reviewer cannot find the places that were cut from:\n%s", got)
+	}
 	if got := summary(w, false); strings.Contains(got, "SECURITY") {
 		t.Errorf("a role that does not review reads:\n%s", got)
 	}

@@ -56,15 +56,20 @@ func unproven(it handoff.Item) bool {
 // summary is at most three lines on what the gates saw of work.
 func summary(w handoff.Work, reviews bool) string {
 	var lines []string
-	add := func(label, key string) {
-		if values := headers(w.Items, key); len(values) > 0 {
-			lines = append(lines, text.Cut(label+": "+strings.Join(values, " | "), maxLine))
+	add := func(label, key, ifCut string) {
+		values := headers(w.Items, key)
+		line := label + ": " + strings.Join(values, " | ")
+		if text.Cut(line, maxLine) != line {
+			line = text.Cut(line, maxLine-len(ifCut)) + ifCut
+		}
+		if len(values) > 0 {
+			lines = append(lines, line)
 		}
 	}
-	add("GATES", gatesHeader)
-	add("CHANGED", changedHeader)
+	add("GATES", gatesHeader, "")
+	add("CHANGED", changedHeader, "")
 	if reviews {
-		add("SECURITY PASS", handoff.Security)
+		add("SECURITY PASS", handoff.Security, " see `swarm evidence TASK`")
 	}
 	return strings.Join(lines, "\n")
 }
