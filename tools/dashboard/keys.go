@@ -83,7 +83,7 @@ func (m *model) withRole(act func(role string) tea.Cmd) tea.Cmd {
 
 // withHeld acts on the held task or the plan that the cursor points at.
 func (m *model) withHeld(act func(task string) tea.Cmd) tea.Cmd {
-	held := slices.DeleteFunc(slices.Clone(m.swarm.Tasks), func(t status.Task) bool { return t.Stage != status.Held })
+	held := slices.DeleteFunc(slices.Clone(m.swarm.Tasks), func(t status.Task) bool { return t.Stage != status.Held || t.Hold == post.HoldCarried })
 	for _, p := range m.swarm.plans {
 		over := p.Stage == plan.Finished && p.Remark == "" // it is on the attention list to be merged
 		if !over && slices.ContainsFunc(m.swarm.Attention, func(a ledger.Attention) bool { return a.Task == p.Name }) {

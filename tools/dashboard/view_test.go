@@ -17,6 +17,7 @@ import (
 	"swarmforge/constitution"
 	"swarmforge/handoff"
 	"swarmforge/handoff/ledger"
+	"swarmforge/handoff/post"
 	"swarmforge/tools/plan"
 	"swarmforge/tools/status"
 )
@@ -103,8 +104,9 @@ func TestAlong(t *testing.T) {
 	}
 }
 
-func TestAFinishedPlanDoesNotHideOneThatAwaitsApproval(t *testing.T) {
+func TestWhatNeedsNoApprovalDoesNotHideWhatDoes(t *testing.T) {
 	s := crowded(0, 1, 0)
+	s.Tasks = []status.Task{{Name: "lands-after-another", Stage: status.Held, Hold: post.HoldCarried}}
 	s.plans = []plan.View{{Name: "old", Stage: plan.Finished}, {Name: "new", Stage: plan.Unapproved}}
 	s.Attention = []ledger.Attention{{Key: "1", Task: "old"}, {Key: "2", Task: "new"}}
 	m := newModel(s, Options{Now: time.Now}, func(string) {})

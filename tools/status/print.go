@@ -6,8 +6,9 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"text/tabwriter"
 	"time"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"swarmforge/handoff/ledger"
 	"swarmforge/internal/text"
@@ -29,25 +30,41 @@ func (s *Status) Print(out io.Writer) error {
 	}
 	PrintAttention(w, s.Attention, s.now)
 
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "\nROLE\tAGENT\tSTATE\tFOR\tQUEUE\tWORKING ON")
+	rows := [][]string{{"ROLE", "AGENT", "STATE", "FOR", "QUEUE", "WORKING ON"}}
 	for _, r := range s.Roles {
 		doing := cmp.Or(text.List(r.Tasks, 3), text.Cut(r.Detail, 60))
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%d\t%s\n", r.Name, text.Line(r.Agent), r.State, Age(r.Since, s.now), r.New, text.Line(doing))
+		rows = append(rows, []string{r.Name, text.Line(r.Agent), r.State, Age(r.Since, s.now), fmt.Sprint(r.New), text.Line(doing)})
+	}
+	printTable(w, rows)
+	rows = [][]string{{"TASK", "AGE", "ROLE", "STAGE"}}
+	for _, t := range s.Tasks[:min(len(s.Tasks), mostTasks)] {
+		rows = append(rows, []string{text.Line(t.Name), Age(t.Started, s.now), t.Role, text.Line(strings.TrimSuffix(t.Stage+": "+t.Detail, ": "))})
 	}
 	if len(s.Tasks) > 0 {
-		fmt.Fprintln(table, "\nTASK\tAGE\tROLE\tSTAGE")
-	}
-	for _, t := range s.Tasks[:min(len(s.Tasks), mostTasks)] {
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", text.Line(t.Name), Age(t.Started, s.now), t.Role, text.Line(strings.TrimSuffix(t.Stage+": "+t.Detail, ": ")))
+		printTable(w, rows)
 	}
 	if more := len(s.Tasks) - mostTasks; more > 0 {
-		fmt.Fprintf(table, "and %d more\n", more)
-	}
-	if err := table.Flush(); err != nil {
-		return err
+		fmt.Fprintf(w, "and %d more\n", more)
 	}
 	return w.Flush()
+}
+
+// printTable aligns cells by the columns that they take. A tabwriter would take
+// a wide character for one.
+func printTable(w io.Writer, rows [][]string) {
+	widths := make([]int, len(rows[0])-1)
+	for _, row := range rows {
+		for i := range widths {
+			widths[i] = max(widths[i], ansi.StringWidth(row[i]))
+		}
+	}
+	fmt.Fprintln(w)
+	for _, row := range rows {
+		for i, width := range widths {
+			fmt.Fprint(w, row[i], strings.Repeat(" ", width+2-ansi.StringWidth(row[i])))
+		}
+		fmt.Fprintln(w, row[len(widths)])
+	}
 }
 
 // PrintAttention writes what needs the person, if anything does.

@@ -52,6 +52,8 @@ type Task struct {
 	Role   string `json:"role"`
 	Stage  string `json:"stage"`
 	Detail string `json:"detail,omitempty"`
+	// Hold is the kind of reason for which it is held.
+	Hold string `json:"-"`
 }
 
 // The stages of a task.
@@ -110,19 +112,21 @@ func Roles(team *handoff.Team, l *ledger.Ledger) []Role {
 }
 
 // tasks returns the open tasks, oldest first. One that is in several places
-// shows at the last of them on the route.
+// shows at the last of them on the route, or else at a role that has left the conf.
 func tasks(team *handoff.Team, l *ledger.Ledger) []Task {
 	open := make(map[string]Task, len(l.Tasks))
-	for _, m := range team.Members {
-		for _, mail := range l.Role(m.Name).Mail {
+	roles := team.Names()
+	gone := slices.DeleteFunc(slices.Sorted(maps.Keys(l.Roles)), func(role string) bool { return slices.Contains(roles, role) })
+	for _, role := range append(gone, roles...) {
+		for _, mail := range l.Role(role).Mail {
 			if t, stage := l.Tasks[mail.Task], stageOf(mail); t != nil && stage != "" {
-				open[mail.Task] = Task{Name: mail.Task, Started: t.Started, Role: m.Name, Stage: stage}
+				open[mail.Task] = Task{Name: mail.Task, Started: t.Started, Role: role, Stage: stage}
 			}
 		}
 	}
 	for _, h := range l.Held {
 		if t := l.Tasks[h.Task]; t != nil && h.Commit != "" {
-			open[h.Task] = Task{Name: h.Task, Started: t.Started, Role: h.From, Stage: Held, Detail: h.Text}
+			open[h.Task] = Task{Name: h.Task, Started: t.Started, Role: h.From, Stage: Held, Detail: h.Text, Hold: h.Why}
 		}
 	}
 	list := slices.AppendSeq(make([]Task, 0, len(open)), maps.Values(open))

@@ -1,6 +1,7 @@
 package status
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -58,5 +59,29 @@ func TestPrintIsShortAndPlain(t *testing.T) {
 	got := out.String()
 	if strings.Count(got, `\x1b[2J\u202e`) != 4 || !strings.Contains(got, "and 5 more") || !strings.Contains(got, "the daemon is down") {
 		t.Errorf("got:\n%s", got)
+	}
+}
+
+func TestATaskOutlivesItsRole(t *testing.T) {
+	team, err := fakeswarm.Write(t.TempDir(), fakeswarm.Size{Roles: 3, Pending: 6})
+	if err != nil {
+		t.Fatal(err)
+	}
+	l, err := ledger.Read(team.Project)
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := tasks(team, l)
+	team.Members = nil
+	if got := tasks(team, l); len(want) == 0 || !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestPrintAlignsWideCharacters(t *testing.T) {
+	var out strings.Builder
+	s := Status{Tasks: []Task{{Name: "登录表单", Role: "lead", Stage: Queued}}}
+	if err := s.Print(&out); err != nil || !strings.HasSuffix(out.String(), "\nTASK      AGE  ROLE  STAGE\n登录表单  -    lead  queued\n") {
+		t.Errorf("%v:\n%s", err, &out)
 	}
 }
