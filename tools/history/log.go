@@ -13,6 +13,8 @@ import (
 	"swarmforge/internal/journal"
 	"swarmforge/internal/project"
 	"swarmforge/internal/text"
+	"swarmforge/launcher/supervise"
+	"swarmforge/tools/plan"
 )
 
 const (
@@ -27,7 +29,7 @@ type Query struct {
 	// Words must all be in an event's text, in any case.
 	Words []string
 	Last  int
-	// All includes the small steps: wakes and changes of state.
+	// All includes the small steps: wakes, and changes of state other than crashes.
 	All bool
 }
 
@@ -64,7 +66,10 @@ func Follow(p project.Project, q Query, show func(journal.Event) error) error {
 
 func (q Query) picks() journal.Query {
 	picks := journal.Query{Role: q.Role, Words: q.Words, Where: func(e journal.Event) bool {
-		return q.All || e.Type != journal.State && e.Type != journal.Woke && e.Type != journal.Conversation && e.Type != journal.Resolved
+		if e.Type == journal.State {
+			return q.All || e.Kind == supervise.Crashed
+		}
+		return q.All || e.Type != journal.Woke && e.Type != journal.Conversation && e.Type != journal.Resolved
 	}}
 	if q.Task != "" {
 		picks.Tasks = []string{q.Task}
@@ -85,6 +90,8 @@ func (l Log) Print(out io.Writer) error {
 func Describe(e journal.Event) string {
 	who := e.Role
 	switch {
+	case e.Type == plan.Event:
+		who = e.ID
 	case e.Role == "":
 		who = e.From
 	case e.Type == journal.Delivered:

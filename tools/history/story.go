@@ -26,7 +26,7 @@ import (
 // Story is all that happened to the tasks of one name.
 type Story struct {
 	Task string `json:"task"`
-	// State is "open", or the type of the event that ended it.
+	// State is "open", the type of the event that ended it, or "none" if nothing was handed on.
 	State  string `json:"state"`
 	Hops   []Hop  `json:"hops"`
 	Notes  []Note `json:"notes"`
@@ -45,6 +45,7 @@ type Hop struct {
 	Completed time.Time `json:"completed,omitzero"`
 
 	event int
+	ended time.Time // of its task
 }
 
 // Note is one note of the task's thread, however many got it.
@@ -74,7 +75,7 @@ func Tell(p project.Project, task string, now time.Time) (*Story, error) {
 }
 
 func newStory(task string, events Log, now time.Time) *Story {
-	s := &Story{Task: task, State: "open", Hops: []Hop{}, Notes: []Note{}, Events: events, now: now}
+	s := &Story{Task: task, State: "none", Hops: []Hop{}, Notes: []Note{}, Events: events, now: now}
 	hops, notes := map[string]int{}, map[string]int{}
 	for i, e := range events {
 		hop, isHop := hops[e.Role+"/"+e.ID]
@@ -82,7 +83,7 @@ func newStory(task string, events Log, now time.Time) *Story {
 		case e.Type == journal.Delivered && e.Commit != "":
 			hops[e.Role+"/"+e.ID] = len(s.Hops)
 			s.Hops = append(s.Hops, Hop{From: e.From, To: e.Role, Kind: e.Kind, Delivered: e.Time, event: i})
-			if ledger.IsWork(e.Kind) {
+			if ledger.IsWork(e.Kind) || s.State == "none" {
 				s.State = "open"
 			}
 		case e.Type == journal.Delivered && (e.Kind != handoff.Aside || e.From != handoff.Person): // an answer has its own event
@@ -100,6 +101,9 @@ func newStory(task string, events Log, now time.Time) *Story {
 			s.Hops[hop].Completed = e.Time
 		case e.Type == journal.Landed, e.Type == journal.Ended, e.Type == journal.Cancelled:
 			s.State, s.ended = string(e.Type), e.Time
+			for i := len(s.Hops) - 1; i >= 0 && s.Hops[i].ended.IsZero(); i-- {
+				s.Hops[i].ended = e.Time
+			}
 		}
 	}
 	return s
@@ -183,12 +187,15 @@ func saying(what, words string) string {
 
 func (s *Story) timing(h Hop) string {
 	waited, worked := s.times(h)
+	over := !cmp.Or(h.Completed, h.ended).IsZero()
 	switch {
 	case h.Kind == handoff.Copy:
 		return ""
+	case h.Taken.IsZero() && over:
+		return " (not taken)"
 	case h.Taken.IsZero():
 		return " (waiting for " + span(waited) + ")"
-	case h.Completed.IsZero():
+	case !over:
 		return fmt.Sprintf(" (waited %s, working for %s)", span(waited), span(worked))
 	}
 	return fmt.Sprintf(" (waited %s, worked %s)", span(waited), span(worked))
@@ -196,7 +203,7 @@ func (s *Story) timing(h Hop) string {
 
 func (s *Story) times(h Hop) (waited, worked time.Duration) {
 	taken := cmp.Or(h.Taken, s.now)
-	return taken.Sub(h.Delivered), cmp.Or(h.Completed, s.now).Sub(taken)
+	return taken.Sub(h.Delivered), cmp.Or(h.Completed, h.ended, s.now).Sub(taken)
 }
 
 func (s *Story) summary() []string {
@@ -225,6 +232,9 @@ func (s *Story) summary() []string {
 		}
 	}
 	lines := []string{fmt.Sprintf("%s: %s after %s; %s", s.Task, s.State, span(end.Sub(s.Events[0].Time)), strings.Join(facts, ", "))}
+	if s.State == "none" { // the name of a plan, or of notes alone
+		lines[0] = s.Task + ": nothing was handed on under this name"
+	}
 
 	var work sums[time.Duration]
 	for _, h := range s.Hops {
