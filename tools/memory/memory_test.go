@@ -162,12 +162,30 @@ func TestRelevant(t *testing.T) {
 	}
 }
 
+func TestSharedFoldersMakeNoNote(t *testing.T) {
+	p := newProject(t)
+	cart := []string{"src/shop/cart.go"}
+	ids := p.add(
+		Entry{Kind: Task, Task: "shop/cart", Text: "src/shop: put goods in a cart", Files: cart},
+		Entry{Kind: Lesson, Text: "Carts expire", Files: cart},
+		Entry{Kind: Decision, Text: "The shop prices in cents", Files: cart},
+	)
+	for words, want := range map[string][]string{"src/shop: send a receipt": nil, "Put goods on the page": ids[:1], "List prices": ids[2:]} {
+		if got := p.open().Relevant(words, []string{"/src/shop/page*"}); !slices.Equal(got.IDs, want) {
+			t.Errorf("%s: %+v", words, got)
+		}
+	}
+}
+
 func TestAnswered(t *testing.T) {
 	p := newProject(t)
 	const question = "Which database do we use for sessions?"
 	p.add(Entry{Question: question, Text: "Redis"}, Entry{Question: question, Text: "Postgres, since the move"})
 	if e, ok := p.open().Answered("what database is used for a session"); !ok || !strings.HasPrefix(e.Text, "Postgres") {
 		t.Errorf("got %v, want the later answer", e)
+	}
+	if got := p.open().Relevant("Index the database of sessions", nil); len(got.IDs) != 1 || !strings.Contains(got.Text, "Postgres") {
+		t.Errorf("got %+v, want only the later answer", got)
 	}
 	if e, ok := p.open().Answered("When do sessions expire?"); ok {
 		t.Errorf("offered %v", e)

@@ -2,8 +2,10 @@ package memory
 
 import (
 	"math"
+	"path"
 	"slices"
 	"sort"
+	"strings"
 
 	"swarmforge/internal/text"
 )
@@ -122,18 +124,47 @@ func (s *Store) related(words string, files []string, q search) []Entry {
 		}
 	}
 	var found []Entry
-	for _, h := range s.rank(search{clues, q.wanted, max(maxCandidates, q.limit), q.effort}) {
+	hits, folders := s.rank(search{clues, q.wanted, max(maxCandidates, q.limit), q.effort}), stems.folders(files)
+	for _, h := range hits {
 		if len(found) == q.limit {
 			break
 		}
 		e := h.entry()
 		// That an earlier task touched the same file teaches nothing by itself.
-		if e.Kind != Task && s.score(h.ref, rareFiles) > 0 ||
-			s.overlap(telling, slices.DeleteFunc(distinct(stems.terms(e.searchable())), isGeneric)).telling(s.entries, s.relativeLength(h.ref)) {
+		bears := e.Kind != Task && s.score(h.ref, rareFiles) > 0 ||
+			s.overlap(telling, slices.DeleteFunc(stems.subject(e, folders), isGeneric)).telling(s.entries, s.relativeLength(h.ref))
+		if bears && !slices.ContainsFunc(hits, h.answeredAgain) {
 			found = append(found, e)
 		}
 	}
 	return found
+}
+
+// answeredAgain reports whether other is a later answer to the same question.
+func (h hit) answeredAgain(other hit) bool {
+	return h.kind() == Answer && other.order() > h.order() && strings.EqualFold(other.entry().Question, h.entry().Question)
+}
+
+// folders returns the terms of the folders that hold files.
+func (s stemmer) folders(files []string) (terms []string) {
+	for _, file := range files {
+		terms = append(terms, s.terms(path.Dir(file))...)
+	}
+	return distinct(terms)
+}
+
+// subject returns an entry's distinct terms, but for those of the folders that it
+// shares with a task: all of a project's work may lie in them. Those still count
+// in its text, unless that is a task's, whose commits may name them by convention.
+func (s stemmer) subject(e Entry, taskFolders []string) []string {
+	own := s.folders(e.Files)
+	terms := slices.DeleteFunc(s.terms(e.searchable()), func(term string) bool {
+		return slices.Contains(own, term) && slices.Contains(taskFolders, term)
+	})
+	if e.Kind != Task {
+		terms = append(terms, s.terms(e.Text)...)
+	}
+	return distinct(terms)
 }
 
 // An overlap measures, in summed rarity, what a query and an entry have in common.

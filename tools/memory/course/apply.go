@@ -226,6 +226,11 @@ func (t *Tracker) end(e journal.Event) Yield {
 	summary := memory.Entry{Kind: memory.Task, Text: task.Purpose, Task: e.Task, Date: e.Time}
 	if !success {
 		summary.Text = "Given up: " + cmp.Or(task.Purpose, e.Task)
+		for i, s := range task.Said {
+			if s.Kind == memory.Remark { // it may describe what has been reverted
+				task.Said[i].Text = "Of work given up: " + s.Text
+			}
+		}
 	}
 	y := Yield{Entries: append([]memory.Entry{summary}, task.Said...), Commits: task.Commits}
 	for _, o := range task.Work {

@@ -74,9 +74,9 @@ func TestTaskThatIsSentBack(t *testing.T) {
 }
 
 func TestNameUsedAgain(t *testing.T) {
-	handed := mail(journal.Delivered, "1", "forward", "lead", "maker", "")
+	handed := mail(journal.Delivered, "1", "forward", "lead", "maker", "It is in pay.go")
 	entries, outcomes := follow(t, handed, journal.Event{Type: journal.Cancelled, Task: "pay"}, handed, journal.Event{Type: journal.Ended, Task: "pay"})
-	if entries[0] != "task Given up: pay" {
+	if want := []string{"task Given up: pay", "remark Of work given up: It is in pay.go", "task ", "remark It is in pay.go"}; !reflect.DeepEqual(entries, want) {
 		t.Errorf("entries %q", entries)
 	}
 	if tasks := learn.Tasks(outcomes); len(tasks) != 2 || tasks[0].Success || !tasks[1].Success {

@@ -15,6 +15,7 @@ import (
 	"swarmforge/tools/memory"
 	"swarmforge/tools/memory/course"
 	"swarmforge/tools/memory/learn"
+	"swarmforge/tools/plan"
 )
 
 const (
@@ -27,6 +28,8 @@ const (
 	reasonWidth = 200
 	// maxSubjects is the number of commits' subjects that describe a task.
 	maxSubjects = 8
+	// changeWidth is what a task's entry keeps of its brief.
+	changeWidth = 2000
 
 	withheld = "(withheld: it held a secret)"
 )
@@ -119,16 +122,25 @@ func (k *pass) store(h *history, yields []course.Yield) error {
 	return err
 }
 
-// describeTasks adds to each finished task's entry what its commits did.
+// describeTasks adds to each finished task's entry what its plan asked, which the
+// journal does not hold, and what its commits did.
 func (k *pass) describeTasks(yields []course.Yield) {
 	var hashes []string
 	for _, y := range yields {
 		hashes = append(hashes, y.Commits...)
 	}
 	commits := memory.ReadCommits(git.Repo{Dir: k.team.Project.Root}, hashes)
+	runs := map[string]*plan.Run{}
 	for _, y := range yields {
 		if len(y.Entries) > 0 && y.Entries[0].Kind == memory.Task {
 			e := &y.Entries[0]
+			name, id := plan.SplitName(e.Task)
+			if runs[name] == nil && id != "" {
+				runs[name], _ = plan.Load(k.team.Project, name) // without it, the commits must do
+			}
+			if r := runs[name]; r != nil && r.Plan.Task(id) != nil {
+				e.Text = strings.TrimSuffix(e.Text, e.Task) + text.Cut(r.Plan.Task(id).Change, changeWidth)
+			}
 			subjects, files := commits.Describe(y.Commits)
 			did := strings.Join(subjects[:min(len(subjects), maxSubjects)], "; ")
 			e.Text, e.Files = cmp.Or(strings.TrimSpace(e.Text+"\n"+text.Cut(did, reasonWidth*maxSubjects)), e.Task), files

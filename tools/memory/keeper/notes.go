@@ -2,6 +2,7 @@ package keeper
 
 import (
 	"encoding/json"
+	"regexp"
 	"strings"
 
 	"swarmforge/handoff"
@@ -32,7 +33,11 @@ func Notes(team *handoff.Team, me *handoff.Member, w handoff.Work) string {
 	return strings.TrimSpace(notes.Text + store.Reminder(me.Name))
 }
 
-// subjectOf returns what work is about.
+// aside matches the parts of a brief that do not say what the task is about, and
+// that a plan's other tasks have too.
+var aside = regexp.MustCompile(`(?m)^((FILES|DONE_WHEN|OUT_OF_SCOPE): .*(\n  .*)*|CHANGE:|CONTEXT:)`)
+
+// subjectOf returns what work is about, which its plan's name does not tell.
 func subjectOf(me *handoff.Member, w handoff.Work) (tasks []string, words string, files []string) {
 	var said, hashes []string
 	for _, it := range w.Items {
@@ -43,7 +48,8 @@ func subjectOf(me *handoff.Member, w handoff.Work) (tasks []string, words string
 		if it.InPlan() && it.Get(handoff.From) == handoff.Swarm {
 			about = "" // it is what the memory has said already
 		}
-		tasks, said = append(tasks, task), append(said, task, it.Text(handoff.Brief), about)
+		tasks = append(tasks, task)
+		said = append(said, strings.TrimPrefix(task, it.Get(handoff.Plan)+"/"), aside.ReplaceAllString(it.Text(handoff.Brief), ""), about)
 		var reserved []string
 		_ = json.Unmarshal([]byte(it.Get(handoff.Files)), &reserved) // only a plan's task has them
 		files = append(files, reserved...)
