@@ -7,7 +7,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/BurntSushi/toml"
 
@@ -43,8 +42,7 @@ func (c *Config) Describe(w io.Writer) error {
 }
 
 func (c *Config) describeRoles(w io.Writer) {
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "ROLE\tWORKTREE\tMODE\tHANDS TO\tAGENT")
+	table := text.Table{{"ROLE", "WORKTREE", "MODE", "HANDS TO", "AGENT"}}
 	for _, r := range c.Roles {
 		mode, next := "task", strings.Join(r.Next, ",")
 		if r.Batch {
@@ -55,10 +53,9 @@ func (c *Config) describeRoles(w io.Writer) {
 		} else if next == "" {
 			next = c.Roles[0].Base + " (ends)"
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n",
-			r.Name, r.Worktree, text.Line(mode+" "+string(r.Copies)), next, text.Line(r.Agent+" "+r.RawArgs))
+		table.Add(r.Name, r.Worktree, mode+" "+string(r.Copies), next, r.Agent+" "+r.RawArgs)
 	}
-	table.Flush()
+	fmt.Fprint(w, table)
 }
 
 // describeChanges writes the settings of r that differ from a plain role's.

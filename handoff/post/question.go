@@ -72,10 +72,13 @@ func (o *Office) answerQuestion(_ string, words []string) (string, error) {
 	q, answer := open[i], strings.Join(words, " ")
 	task := o.Book.Attention[QuestionKey(q.ID)].Task
 	note := handoff.NewAside(handoff.Person, q.Role, fmt.Sprintf("You asked %q. Answer: %s", text.Cut(q.Text, 200), answer))
-	if err := o.Send(note.Set(handoff.Task, task)); err != nil {
+	said := "Answered " + q.Role + "."
+	if _, gone := o.Team.Member(q.Role); gone != nil {
+		said = "The answer is on record, but " + q.Role + " is no longer in the conf."
+	} else if err := o.Send(note.Set(handoff.Task, task)); err != nil {
 		return "", err
 	}
 	o.Book.Add(journal.Event{Type: journal.Answered, Role: q.Role, Task: task, ID: q.ID, Text: o.Censor.MaskerOf(answer).Replace(answer)})
 	o.Book.Clear(QuestionKey(q.ID))
-	return "Answered " + q.Role + ".", nil
+	return said, nil
 }

@@ -1,11 +1,11 @@
 package evidence
 
 import (
+	"bufio"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"swarmforge/handoff/checkpoint"
 	"swarmforge/handoff/post"
@@ -20,17 +20,17 @@ const listed = 20
 // Print writes a line for each of the last tasks, and names the finished ones
 // that lack evidence.
 func (r *Recent) Print(out io.Writer) error {
-	w, ts := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0), r.Tasks
+	w, ts := bufio.NewWriter(out), r.Tasks
 	if len(ts) == 0 {
 		fmt.Fprintln(w, "No task has been handed on yet.")
 		return w.Flush()
 	}
-	fmt.Fprintln(w, "TASK\tSTATE\tPASSED\tREFUSED\tREVIEWS\tAPPROVALS\tOVERRIDES")
+	table := text.Table{{"TASK", "STATE", "PASSED", "REFUSED", "REVIEWS", "APPROVALS", "OVERRIDES"}}
 	for _, t := range ts[max(len(ts)-listed, 0):] {
-		fmt.Fprintf(w, "%s\t%s\t%d\t%d\t%d\t%d\t%d\n", text.Line(t.Name), t.State,
-			t.Count(checkpoint.Gated, checkpoint.Passed), t.Count(checkpoint.Gated, checkpoint.Refused),
+		table.Add(t.Name, t.State, t.Count(checkpoint.Gated, checkpoint.Passed), t.Count(checkpoint.Gated, checkpoint.Refused),
 			t.Count(checkpoint.Reviewed, ""), t.Count(journal.Released, post.HoldApproval), t.Count(journal.Overridden, ""))
 	}
+	fmt.Fprint(w, table)
 	lacking, lacks := slices.Clone(r.Lacking), r.Lacks
 	for _, t := range ts {
 		if t.Lacking() {

@@ -8,8 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"swarmforge/handoff/ledger"
 	"swarmforge/internal/text"
 )
@@ -30,41 +28,22 @@ func (s *Status) Print(out io.Writer) error {
 	}
 	PrintAttention(w, s.Attention, s.now)
 
-	rows := [][]string{{"ROLE", "AGENT", "STATE", "FOR", "QUEUE", "WORKING ON"}}
+	roles := text.Table{{"ROLE", "AGENT", "STATE", "FOR", "QUEUE", "WORKING ON"}}
 	for _, r := range s.Roles {
-		doing := cmp.Or(text.List(r.Tasks, 3), text.Cut(r.Detail, 60))
-		rows = append(rows, []string{r.Name, text.Line(r.Agent), r.State, Age(r.Since, s.now), fmt.Sprint(r.New), text.Line(doing)})
+		roles.Add(r.Name, r.Agent, r.State, Age(r.Since, s.now), r.New, cmp.Or(text.List(r.Tasks, 3), text.Cut(r.Detail, 60)))
 	}
-	printTable(w, rows)
-	rows = [][]string{{"TASK", "AGE", "ROLE", "STAGE"}}
+	fmt.Fprint(w, "\n", roles)
+	tasks := text.Table{{"TASK", "AGE", "ROLE", "STAGE"}}
 	for _, t := range s.Tasks[:min(len(s.Tasks), mostTasks)] {
-		rows = append(rows, []string{text.Line(t.Name), Age(t.Started, s.now), t.Role, text.Line(strings.TrimSuffix(t.Stage+": "+t.Detail, ": "))})
+		tasks.Add(t.Name, Age(t.Started, s.now), t.Role, strings.TrimSuffix(t.Stage+": "+t.Detail, ": "))
 	}
 	if len(s.Tasks) > 0 {
-		printTable(w, rows)
+		fmt.Fprint(w, "\n", tasks)
 	}
 	if more := len(s.Tasks) - mostTasks; more > 0 {
 		fmt.Fprintf(w, "and %d more\n", more)
 	}
 	return w.Flush()
-}
-
-// printTable aligns cells by the columns that they take. A tabwriter would take
-// a wide character for one.
-func printTable(w io.Writer, rows [][]string) {
-	widths := make([]int, len(rows[0])-1)
-	for _, row := range rows {
-		for i := range widths {
-			widths[i] = max(widths[i], ansi.StringWidth(row[i]))
-		}
-	}
-	fmt.Fprintln(w)
-	for _, row := range rows {
-		for i, width := range widths {
-			fmt.Fprint(w, row[i], strings.Repeat(" ", width+2-ansi.StringWidth(row[i])))
-		}
-		fmt.Fprintln(w, row[len(widths)])
-	}
 }
 
 // PrintAttention writes what needs the person, if anything does.

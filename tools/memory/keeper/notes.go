@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"regexp"
 	"strings"
+	"sync"
 
 	"swarmforge/handoff"
 	"swarmforge/internal/project"
@@ -35,7 +36,9 @@ func Notes(team *handoff.Team, me *handoff.Member, w handoff.Work) string {
 
 // aside matches the parts of a brief that do not say what the task is about, and
 // that a plan's other tasks have too.
-var aside = regexp.MustCompile(`(?m)^((FILES|DONE_WHEN|OUT_OF_SCOPE): .*(\n  .*)*|CHANGE:|CONTEXT:)`)
+var aside = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^((FILES|DONE_WHEN|OUT_OF_SCOPE): .*(\n  .*)*|CHANGE:|CONTEXT:)`)
+})
 
 // subjectOf returns what work is about, which its plan's name does not tell.
 func subjectOf(me *handoff.Member, w handoff.Work) (tasks []string, words string, files []string) {
@@ -49,7 +52,7 @@ func subjectOf(me *handoff.Member, w handoff.Work) (tasks []string, words string
 			about = "" // it is what the memory has said already
 		}
 		tasks = append(tasks, task)
-		said = append(said, strings.TrimPrefix(task, it.Get(handoff.Plan)+"/"), aside.ReplaceAllString(it.Text(handoff.Brief), ""), about)
+		said = append(said, strings.TrimPrefix(task, it.Get(handoff.Plan)+"/"), aside().ReplaceAllString(it.Text(handoff.Brief), ""), about)
 		var reserved []string
 		_ = json.Unmarshal([]byte(it.Get(handoff.Files)), &reserved) // only a plan's task has them
 		files = append(files, reserved...)

@@ -6,7 +6,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"text/tabwriter"
 	"time"
 
 	"swarmforge/internal/text"
@@ -118,15 +117,10 @@ func (t Table) String() string {
 	if len(t) == 0 {
 		return "No task has finished yet.\n"
 	}
-	var b strings.Builder
-	w := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(w, "ROLE\tCLI\tMODEL\tTASKS\tFIRST PASS\tMEDIAN TIME\tTOKENS/TASK\tCOST/TASK")
+	table := text.Table{{"ROLE", "CLI", "MODEL", "TASKS", "FIRST PASS", "MEDIAN TIME", "TOKENS/TASK", "COST/TASK"}}
 	for _, r := range t {
-		fmt.Fprintf(w, "%s\t%s\t%s\t%d\t%.0f%%\t%s\t%s\t%s\n",
-			text.Line(r.Role), text.Line(r.Agent), cmp.Or(text.Line(r.Model), "-"), r.Tasks,
-			100*float64(r.FirstPass)/float64(r.Tasks), r.median(),
+		table.Add(r.Role, r.Agent, cmp.Or(r.Model, "-"), r.Tasks, fmt.Sprintf("%.0f%%", 100*float64(r.FirstPass)/float64(r.Tasks)), r.median(),
 			r.sampled(fmt.Sprint(r.MeanTokens), r.TokenSamples), r.sampled(fmt.Sprintf("$%.2f", r.MeanCost), r.CostSamples))
 	}
-	w.Flush()
-	return b.String()
+	return table.String()
 }
