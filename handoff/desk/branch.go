@@ -2,6 +2,7 @@ package desk
 
 import (
 	"fmt"
+	"slices"
 	"sync"
 
 	"swarmforge/handoff"
@@ -32,8 +33,9 @@ func (e astrayError) Error() string {
 }
 
 // followBranch keeps the tasks of one branch out of another's. A role's own
-// worktree stacks tasks only while they come from the same branch; then it
-// starts again from the handed commit, with what it had kept on a ref.
+// worktree stacks tasks only while they come from the same branch, and the person
+// has not dropped them from it; then it starts again from the handed commit,
+// with what it had kept on a ref.
 func (d *Desk) followBranch(w handoff.Work) error {
 	if len(w.Items) == 0 || d.state.Away != nil {
 		return nil
@@ -43,9 +45,9 @@ func (d *Desk) followBranch(w handoff.Work) error {
 	switch {
 	case Astray(d.Me)(it.Message):
 		return astrayError{branch}
-	case branch == "" || branch == d.state.Branch || d.inMainCheckout() || d.box().Shared:
+	case branch == "" || d.inMainCheckout() || d.box().Shared:
 		return nil
-	case d.state.Branch != "":
+	case d.state.Branch != "" && d.state.Branch != branch, d.outdated(branch, it.Get(handoff.Commit)):
 		head, err := d.cleanHead()
 		if err == nil {
 			err = d.keep(head)
@@ -57,14 +59,27 @@ func (d *Desk) followBranch(w handoff.Work) error {
 			return err
 		}
 		d.state.markAt(it.Get(handoff.Commit))
-		d.state.Undone = nil
 	}
 	d.state.Branch = branch
 	return d.save()
 }
 
+// outdated reports whether all that the checkout has was once on a branch, which
+// has been rewritten since, and not after the handed commit was made.
+func (d *Desk) outdated(branch, handed string) bool {
+	dropped, _ := d.repo().Dropped(branch) // if git cannot tell, the tasks stack
+	if len(dropped) == 0 || slices.Contains(dropped, handed) {
+		return false
+	}
+	head, _ := d.repo().Head()
+	return slices.Contains(dropped, head)
+}
+
 // cleanHead returns HEAD, if the checkout holds nothing beside it.
 func (d *Desk) cleanHead() (string, error) {
+	if err := d.repo().CheckRebase(); err != nil {
+		return "", err
+	}
 	switch status, err := d.status(); {
 	case err != nil:
 		return "", err

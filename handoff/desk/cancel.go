@@ -106,6 +106,11 @@ func (d *Desk) abandon(w handoff.Work) error {
 
 // undoCancelled reverts each cancelled commit that the checkout still carries.
 func (d *Desk) undoCancelled() error {
+	if len(d.state.Undone) > 0 {
+		if holds, _ := d.repo().IsAncestor(d.state.UndoneAt, "HEAD"); !holds { // after a switch or a reset
+			d.state.Undone = nil
+		}
+	}
 	var undone, open []string
 	for _, c := range d.orders.Cancelled {
 		for _, hash := range c.Commits {
@@ -121,6 +126,9 @@ func (d *Desk) undoCancelled() error {
 		if err == nil {
 			err = d.revert(c.Task, slices.DeleteFunc(slices.Clone(c.Commits), func(h string) bool { return !slices.Contains(carried, h) }))
 		}
+	}
+	if err == nil && len(carried) > 0 {
+		d.state.UndoneAt, err = d.repo().Head()
 	}
 	if err == nil {
 		d.state.Undone = slices.Concat(undone, carried)

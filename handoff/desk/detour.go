@@ -75,7 +75,7 @@ func (d *Desk) position(w handoff.Work) error {
 	}
 	// What lies beyond the handed commit is an earlier attempt, to be judged with this one.
 	d.state.markAt(cmp.Or(w.Items[0].Get(handoff.Commit), to))
-	d.state.Away.For, d.state.Undone = w.Items[0].Name(), nil
+	d.state.Away.For = w.Items[0].Name()
 	return d.save()
 }
 
@@ -113,7 +113,7 @@ func (d *Desk) comeHome(home string) error {
 		}
 	}
 	d.state.Mark, d.state.Merged = d.state.Away.Mark, d.state.Away.Merged
-	d.state.Away, d.state.Undone = nil, nil
+	d.state.Away = nil
 	return d.save()
 }
 

@@ -50,6 +50,10 @@ func (d *Desk) inspect(p parcel) error {
 
 // post sends a parcel.
 func (d *Desk) post(p parcel) error {
+	rewritten, err := d.rewritten(p.own)
+	if err != nil {
+		return err
+	}
 	var tasks, staged []string
 	for _, m := range p.mail {
 		if task := m.Get(handoff.Task); !slices.Contains(tasks, task) {
@@ -59,12 +63,12 @@ func (d *Desk) post(p parcel) error {
 			}
 		}
 	}
+	commits, shared := hashes(nonMerges(p.own)), rewritten
+	if len(tasks) > 1 || !p.whole {
+		commits, shared = nil, commits
+	}
 	for i, m := range p.mail {
-		key := handoff.Commits
-		if len(tasks) > 1 || !p.whole {
-			key = handoff.Shared
-		}
-		m.Set(key, strings.Join(hashes(nonMerges(p.own)), " "))
+		m.Set(handoff.Commits, strings.Join(commits, " ")).Set(handoff.Shared, strings.Join(shared, " "))
 		if m.Get(handoff.Kind) == handoff.Copy {
 			m.Set(handoff.Origin, p.mail[i-1].TaskOrigin())
 		}

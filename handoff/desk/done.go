@@ -80,6 +80,9 @@ func (d *Desk) handOn(w handoff.Work, f Finish) error {
 	if d.Expect != nil && (f.Task != "" || len(w.Tasks()) > 0) {
 		d.Expect()
 	}
+	if err := d.repo().CheckRebase(); err != nil {
+		return d.mergeFailure(w, err, "this again")
+	}
 	clean, err := d.checkCommitted()
 	if err != nil {
 		return err

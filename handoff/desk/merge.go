@@ -137,6 +137,11 @@ func (d *Desk) mergeFailure(w handoff.Work, err error, retry string) error {
 	switch {
 	case git.IsLocked(err): // that passes: its owner ends, or the daemon finds it abandoned
 		return refusal.Errorf("%sBUSY: another git holds a lock.\nRun %s once more. If it is still busy, end your turn; you will be woken.", label, retry)
+	case errors.Is(err, git.ErrRebasing) && !d.inMainCheckout():
+		return refusal.Errorf("%sBLOCKED: %w\nDo that, then run %s.", label, err, retry)
+	case errors.Is(err, git.ErrRebasing):
+		stuck.Text = "waits in the main checkout: " + err.Error()
+		then = "If it is not yours, leave it and end your turn; the person is told. Once it has ended, run " + retry + "."
 	case isConflict && (!d.inMainCheckout() || slices.Contains(d.state.Merged, conflict.With)):
 		return refusal.Errorf("%sCONFLICT: %w\nResolve it, commit, then run %s.", label, err, retry)
 	case isConflict:

@@ -47,6 +47,9 @@ func (d *Desk) own(tip string, w handoff.Work) ([]git.Commit, error) {
 	if err == nil {
 		commits, err = d.withSideBranches(commits, others, w)
 	}
+	if err == nil {
+		commits, err = d.lessPulled(commits, others)
+	}
 	slices.Reverse(commits)
 	commits = slices.DeleteFunc(commits, func(c git.Commit) bool {
 		return strings.HasPrefix(c.Message, revertSubject) || !inPlan(w) && !d.signed(c) && d.signedByAnother(c)
@@ -54,7 +57,10 @@ func (d *Desk) own(tip string, w handoff.Work) ([]git.Commit, error) {
 	if d.inMainCheckout() && (d.Bylined || slices.ContainsFunc(nonMerges(commits), d.signed)) {
 		commits = slices.DeleteFunc(commits, func(c git.Commit) bool { return !d.signed(c) })
 	}
-	return commits, err
+	if err != nil {
+		return nil, err
+	}
+	return d.lessCopies(commits, tip)
 }
 
 // lessBorrowed drops, from the commits that git log selects with line, those with
@@ -72,6 +78,23 @@ func (d *Desk) lessBorrowed(commits []git.Commit, line []string) ([]git.Commit, 
 	onlyHere, err := d.repo().Log(append(line, "--exclude="+branch, "--branches", "--exclude=*/"+branch, "--remotes")...)
 	kept := hashes(onlyHere)
 	return slices.DeleteFunc(commits, func(c git.Commit) bool { return nobodys(c) && !slices.Contains(kept, c.Hash) }), err
+}
+
+// lessPulled drops the commits that a remote has and that were not made in this
+// checkout. Another clone's swarm signs with the same bylines.
+func (d *Desk) lessPulled(commits []git.Commit, others []string) ([]git.Commit, error) {
+	if !slices.ContainsFunc(commits, d.signed) {
+		return commits, nil
+	}
+	unpushed, err := d.repo().Log(slices.Concat(hashes(commits), []string{"--not", "--remotes"}, others)...)
+	here := hashes(unpushed)
+	pulled := func(c git.Commit) bool { return d.signed(c) && !slices.Contains(here, c.Hash) }
+	if err != nil || !slices.ContainsFunc(commits, pulled) {
+		return commits, err
+	}
+	made, err := d.repo().Log(atMost(maxOwn+1), "--walk-reflogs", "--basic-regexp", "--grep-reflog=^commit", "--grep-reflog=^rebase.*(pick)", "HEAD")
+	here = append(here, hashes(made)...)
+	return slices.DeleteFunc(commits, pulled), err
 }
 
 // withSideBranches adds, after each merge in a line of commits, those with the

@@ -39,8 +39,10 @@ type state struct {
 	// Thread is the trail of the last note, if no work was taken since.
 	Thread string `json:"thread,omitempty"`
 
-	// Undone lists cancelled commits that are known to be reverted here.
-	Undone []string `json:"undone,omitempty"`
+	// Undone lists cancelled commits that are known to be reverted in UndoneAt,
+	// and so in every commit that has it.
+	Undone   []string `json:"undone,omitempty"`
+	UndoneAt string   `json:"undone_at,omitempty"`
 
 	// Away is set while the branch is on a detour.
 	Away *detour `json:"away,omitempty"`

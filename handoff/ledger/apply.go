@@ -146,6 +146,10 @@ func union(list []string, more ...string) []string {
 	return list[max(len(list)-maxRemembered, 0):]
 }
 
+func less(list, out []string) []string {
+	return slices.DeleteFunc(slices.Clone(list), func(s string) bool { return slices.Contains(out, s) })
+}
+
 func (l *Ledger) taken(e journal.Event) {
 	r := l.Role(e.Role)
 	m := r.Mail[e.ID]
@@ -217,9 +221,10 @@ func (l *Ledger) cancelled(e journal.Event, d Details) {
 	orders := slices.DeleteFunc(l.Orders.Cancelled, func(c handoff.Cancellation) bool { return e.Time.Sub(c.At) > cancelledFor })
 	i := slices.IndexFunc(orders, func(c handoff.Cancellation) bool { return c.Task == e.Task && slices.Contains(c.Origins, d.Origin) })
 	if t := l.Tasks[e.Task]; i >= 0 {
-		orders[i].Commits = union(orders[i].Commits, e.Commits...)
+		orders[i].Commits = union(orders[i].Commits, less(e.Commits, d.Shared)...)
 	} else if t != nil {
-		orders = append(orders, handoff.Cancellation{Task: e.Task, At: e.Time, Origins: t.Origins, Commits: t.Commits})
+		commits := union(nil, less(slices.Concat(e.Commits, t.Commits), t.Shared)...) // the event's have any copies among them
+		orders = append(orders, handoff.Cancellation{Task: e.Task, At: e.Time, Origins: t.Origins, Commits: commits})
 		delete(l.Tasks, e.Task)
 		for _, r := range l.Roles {
 			for _, m := range r.Mail {

@@ -18,8 +18,12 @@ func (o *Office) checkBranch(m *handoff.Member, name string, mail *handoff.Messa
 	}
 	o.awaitingBranch[name] = true
 	if branch := mail.Get(handoff.Branch); mail.Wakes() {
+		remedy := text.Shell("git", "switch", branch)
+		if tip, err := m.Repo().Tip("refs/heads/" + branch); err == nil && tip == "" { // renamed or deleted
+			remedy = text.Shell("git", "switch", "-c", branch)
+		}
 		o.Book.Flag(ledger.Attention{
-			Key: "branch/" + name, Role: m.Name, Task: mail.Get(handoff.Task), Command: text.Shell("git", "switch", branch),
+			Key: "branch/" + name, Role: m.Name, Task: mail.Get(handoff.Task), Command: remedy,
 			Text: fmt.Sprintf("%s waits for the main checkout to be on %s, where it started", mail.Get(handoff.Task), branch),
 		})
 	}

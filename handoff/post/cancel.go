@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
+	"strings"
 
 	"swarmforge/handoff"
 	"swarmforge/handoff/ledger"
@@ -34,18 +36,49 @@ func (o *Office) Cancel(task string) (string, error) {
 	if len(t.Shared) > 0 {
 		said += "\nThese were made for other tasks too. They are not reverted, and land with any later work: " + text.List(t.Shared, 10)
 	}
+	commits, changed := o.withCopies(task, t.Commits)
+	if len(changed) > 0 {
+		said += "\nThese were amended, squashed or dropped. What has taken their place is not reverted: " + text.List(changed, 10)
+	}
 	for _, m := range o.Team.Members {
 		if taken := o.taken(m); len(taken) > 1 && taken[task] {
 			said += fmt.Sprintf("\n%s has it in a batch. What it has done there is not reverted; it is told to undo that itself.", m.Name)
 		}
 	}
-	o.Book.Add(journal.Event{Type: journal.Cancelled, Task: task, Commit: t.Commit, Text: ref})
+	o.Book.Add(journal.Event{Type: journal.Cancelled, Task: task, Commit: t.Commit, Commits: commits, Text: ref})
 	o.reconsider = true
 	err := o.Book.Commit()
 	for _, m := range o.Team.Members {
 		err = errors.Join(err, o.withdraw(m, task))
 	}
 	return said, err
+}
+
+// withCopies returns a task's commits, each followed by the copies that a rebase
+// has put in its place on a member's branch. Those that left a branch without a
+// copy are changed. What git cannot tell is taken as not rewritten.
+func (o *Office) withCopies(task string, commits []string) (all, changed []string) {
+	if plan, _, ok := strings.Cut(task, "/"); ok && exists(o.Team.Project.State(handoff.PlansDir, plan)) {
+		return commits, nil // branches leave a plan's tasks as a matter of course
+	}
+	dropped := map[*handoff.Member][]string{}
+	for _, m := range o.Team.Members {
+		branch, _ := m.Repo().Branch()
+		dropped[m], _ = m.Repo().Dropped(branch)
+	}
+	for _, c := range commits {
+		all = append(all, c)
+		for _, m := range o.Team.Members {
+			if !slices.Contains(dropped[m], c) {
+				continue
+			}
+			copies, _ := m.Repo().Copies(c, "HEAD", c+"^")
+			if all = append(all, copies...); len(copies) == 0 {
+				changed = append(changed, c)
+			}
+		}
+	}
+	return all, slices.Compact(changed)
 }
 
 // taken returns the tasks that a member has in process.

@@ -63,22 +63,37 @@ func (r Repo) IsAncestor(a, b string) (bool, error) {
 	return err == nil, err
 }
 
-// Contained returns those of commits that are part of tip's history.
+// Contained returns those of commits that are part of tip's history. One that
+// git gc has removed is not.
 func (r Repo) Contained(commits []string, tip string) ([]string, error) {
 	if len(commits) == 0 {
 		return nil, nil
 	}
-	cmd := r.Cmd("rev-list", "--stdin")
-	cmd.Stdin = strings.NewReader("^" + tip + "\n" + strings.Join(commits, "\n") + "\n")
-	out, err := cmd.Output()
-	outside := slices.Sorted(strings.FieldsSeq(out))
-	var inside []string
-	for _, c := range commits { // which may be abbreviated
-		if i, _ := slices.BinarySearch(outside, c); i == len(outside) || !strings.HasPrefix(outside[i], c) {
-			inside = append(inside, c)
+	outside, err := r.revList(append([]string{"^" + tip}, commits...))
+	if err != nil {
+		extant, unlisted := r.revList(commits, "--ignore-missing", "--no-walk")
+		if gone := without(commits, extant); unlisted == nil && len(gone) > 0 {
+			return r.Contained(without(commits, gone), tip)
 		}
 	}
-	return inside, err
+	return without(commits, outside), err
+}
+
+// without returns those of commits, which may be abbreviated, that are not among hashes.
+func without(commits, hashes []string) []string {
+	hashes = slices.Sorted(slices.Values(hashes))
+	return slices.DeleteFunc(slices.Clone(commits), func(c string) bool {
+		i, _ := slices.BinarySearch(hashes, c)
+		return i < len(hashes) && strings.HasPrefix(hashes[i], c)
+	})
+}
+
+// revList runs git rev-list on any number of revisions.
+func (r Repo) revList(revisions []string, options ...string) ([]string, error) {
+	cmd := r.Cmd(slices.Concat([]string{"rev-list"}, options, []string{"--stdin"})...)
+	cmd.Stdin = strings.NewReader(strings.Join(revisions, "\n") + "\n")
+	out, err := cmd.Output()
+	return strings.Fields(out), err
 }
 
 // Commit is one entry of a history.
@@ -86,6 +101,8 @@ type Commit struct {
 	Hash    string
 	Parents []string
 	Message string
+	// Authored is the author's time in seconds, which a rebase or an amend keeps.
+	Authored string
 }
 
 // IsMerge reports whether c has several parents.
@@ -100,13 +117,14 @@ func (c Commit) Subject() string {
 // Log returns the commits that git log selects with args, newest first.
 // Revisions that no longer exist are passed over.
 func (r Repo) Log(args ...string) ([]Commit, error) {
-	options := []string{"log", "-z", "--no-show-signature", "--ignore-missing", "--format=%H %P%n%B"}
+	options := []string{"log", "-z", "--no-show-signature", "--ignore-missing", "--format=%at %H %P%n%B"}
 	records, err := r.Paths(append(append(options, args...), "--")...)
 	commits := make([]Commit, len(records))
 	for i, record := range records {
 		head, message, _ := strings.Cut(record, "\n")
+		authored, head, _ := strings.Cut(head, " ")
 		hashes := strings.Fields(head)
-		commits[i] = Commit{Hash: hashes[0], Parents: hashes[1:], Message: strings.TrimSpace(message)}
+		commits[i] = Commit{Hash: hashes[0], Parents: hashes[1:], Message: strings.TrimSpace(message), Authored: authored}
 	}
 	return commits, err
 }

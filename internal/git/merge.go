@@ -38,7 +38,14 @@ func (b *Blocked) Error() string {
 // Merge merges a commit, whatever the user's merge settings say: it neither
 // stashes nor picks a side. Merging a commit again changes nothing.
 func (r Repo) Merge(commit, message string) error {
+	return r.withSubmodules(func() error { return r.merge(commit, message) })
+}
+
+func (r Repo) merge(commit, message string) error {
 	branch, err := r.Branch()
+	if err == nil && branch == "" {
+		err = r.CheckRebase()
+	}
 	if err != nil {
 		return err
 	}
@@ -125,7 +132,7 @@ func (r Repo) CommitAll(message string) error {
 // MoveTo points the current branch at a commit, keeping uncommitted changes or
 // refusing.
 func (r Repo) MoveTo(commit string) error {
-	return r.explain(commit, r.Run("reset", "--quiet", "--keep", commit))
+	return r.withSubmodules(func() error { return r.explain(commit, r.Run("reset", "--quiet", "--keep", commit)) })
 }
 
 // explain turns git's failure to bring in a commit into a Conflict or Blocked.
