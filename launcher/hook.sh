@@ -6,7 +6,8 @@ hook=$(unset GIT_CONFIG_PARAMETERS && git rev-parse --git-path hooks)/$name
 if [ -x "$hook" ]; then
 	"$hook" "$@" || exit
 fi
-if [ "$name" = prepare-commit-msg ] && [ -n "$SWARMFORGE_ROLE" ]; then
+# A rebase replays commits that may be the person's. Its folder lies beside the message.
+if [ "$name" = prepare-commit-msg ] && [ -n "$SWARMFORGE_ROLE" ] && [ ! -d "${1%/*}/rebase-merge" ]; then
 	byline="By $SWARMFORGE_ROLE."
 	[ "$(git stripspace --strip-comments <"$1" | tail -n 1)" = "$byline" ] ||
 		printf '\n\n%s\n' "$byline" >>"$1"

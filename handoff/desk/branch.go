@@ -67,12 +67,12 @@ func (d *Desk) followBranch(w handoff.Work) error {
 // outdated reports whether all that the checkout has was once on a branch, which
 // has been rewritten since, and not after the handed commit was made.
 func (d *Desk) outdated(branch, handed string) bool {
-	dropped, _ := d.repo().Dropped(branch) // if git cannot tell, the tasks stack
-	if len(dropped) == 0 || slices.Contains(dropped, handed) {
+	head, _ := d.repo().Log(atMost(1), "HEAD", "--not", handed) // if git cannot tell, the tasks stack
+	if len(head) == 0 {
 		return false
 	}
-	head, _ := d.repo().Head()
-	return slices.Contains(dropped, head)
+	dropped, _ := d.repo().Dropped(branch, head[0])
+	return slices.Contains(dropped, head[0].Hash) && !slices.Contains(dropped, handed)
 }
 
 // cleanHead returns HEAD, if the checkout holds nothing beside it.

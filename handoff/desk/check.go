@@ -32,7 +32,7 @@ func (d *Desk) checkCommitted() (clean bool, err error) {
 	case len(files) == 0:
 		return true, nil
 	case !d.inMainCheckout():
-		return false, refusal.Errorf("uncommitted changes: %s\nRun `git add -A && git commit -m MESSAGE`, then this again.", listFiles(files))
+		return false, refusal.Errorf("uncommitted changes: %s\nDelete or ignore what does not belong, run `git add -A && git commit -m MESSAGE`, then this again.", listFiles(files))
 	}
 	if files := slices.DeleteFunc(status.Paths(), d.notToCommit); len(files) > 0 {
 		d.say("Uncommitted, so not handed on: %s\nIf any of that is yours, commit it and run `swarm done --task NAME`.", listFiles(files))
@@ -65,8 +65,17 @@ func (d *Desk) checkMerged(w handoff.Work) error {
 		}
 	}
 	merged, err := d.repo().Contained(commits, "HEAD")
-	if err == nil && len(merged) < len(commits) {
-		return refusal.Errorf("the handed commit is not merged; run `swarm next` to merge it")
+	if err != nil {
+		return err
 	}
-	return err
+	for _, commit := range commits {
+		if slices.Contains(merged, commit) {
+			continue
+		}
+		// Contained gives up on commits dated before their parent, as after a clock was set back.
+		if has, _ := d.repo().IsAncestor(commit, "HEAD"); !has {
+			return refusal.Errorf("the handed commit is not merged; run `swarm next` to merge it")
+		}
+	}
+	return nil
 }

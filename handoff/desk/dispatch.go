@@ -6,7 +6,6 @@ import (
 
 	"swarmforge/handoff"
 	"swarmforge/internal/git"
-	"swarmforge/internal/refusal"
 )
 
 // parcel is the mail that one command sends, all on one commit.
@@ -39,8 +38,8 @@ func (d *Desk) dispatch(p parcel) error {
 }
 
 func (d *Desk) inspect(p parcel) error {
-	if len(p.own) > maxOwn { // the older ones would pass unseen
-		return refusal.Errorf("more than %d commits are too many to check; squash yours, or `swarm ask` the person if they are not yours", maxOwn)
+	if err := checkCount(p.own); err != nil {
+		return err
 	}
 	if d.Inspect == nil {
 		return nil

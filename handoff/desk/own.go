@@ -7,6 +7,7 @@ import (
 
 	"swarmforge/handoff"
 	"swarmforge/internal/git"
+	"swarmforge/internal/refusal"
 )
 
 // maxOwn is the most commits that one handoff may hold as a role's own.
@@ -61,6 +62,14 @@ func (d *Desk) own(tip string, w handoff.Work) ([]git.Commit, error) {
 		return nil, err
 	}
 	return d.lessCopies(commits, tip)
+}
+
+// checkCount refuses more commits than own returns, since the older ones would pass unseen.
+func checkCount(own []git.Commit) error {
+	if len(own) > maxOwn {
+		return refusal.Errorf("more than %d commits are too many to check; squash yours, or `swarm ask` the person if they are not yours", maxOwn)
+	}
+	return nil
 }
 
 // lessBorrowed drops, from the commits that git log selects with line, those with

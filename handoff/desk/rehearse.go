@@ -9,6 +9,9 @@ func (d *Desk) Rehearse(inspect func(Inspection) (string, error)) error {
 			return err
 		}
 		own, err := d.own("HEAD", w)
+		if err == nil {
+			err = checkCount(own)
+		}
 		if err != nil {
 			return err
 		}

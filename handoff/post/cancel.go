@@ -1,6 +1,7 @@
 package post
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -61,10 +62,15 @@ func (o *Office) withCopies(task string, commits []string) (all, changed []strin
 	if plan, _, ok := strings.Cut(task, "/"); ok && exists(o.Team.Project.State(handoff.PlansDir, plan)) {
 		return commits, nil // branches leave a plan's tasks as a matter of course
 	}
+	known, _ := git.Repo{Dir: o.Team.Project.Root}.Log(append([]string{"--no-walk"}, commits...)...)
+	if len(commits) == 0 || len(known) == 0 {
+		return commits, nil
+	}
+	first := slices.MinFunc(known, func(a, b git.Commit) int { return cmp.Compare(a.Authored, b.Authored) })
 	dropped := map[*handoff.Member][]string{}
 	for _, m := range o.Team.Members {
 		branch, _ := m.Repo().Branch()
-		dropped[m], _ = m.Repo().Dropped(branch)
+		dropped[m], _ = m.Repo().Dropped(branch, first)
 	}
 	for _, c := range commits {
 		all = append(all, c)

@@ -3,6 +3,7 @@ package git
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"swarmforge/internal/run"
@@ -102,7 +103,7 @@ type Commit struct {
 	Parents []string
 	Message string
 	// Authored is the author's time in seconds, which a rebase or an amend keeps.
-	Authored string
+	Authored int64
 }
 
 // IsMerge reports whether c has several parents.
@@ -124,7 +125,8 @@ func (r Repo) Log(args ...string) ([]Commit, error) {
 		head, message, _ := strings.Cut(record, "\n")
 		authored, head, _ := strings.Cut(head, " ")
 		hashes := strings.Fields(head)
-		commits[i] = Commit{Hash: hashes[0], Parents: hashes[1:], Message: strings.TrimSpace(message), Authored: authored}
+		commits[i] = Commit{Hash: hashes[0], Parents: hashes[1:], Message: strings.TrimSpace(message)}
+		commits[i].Authored, _ = strconv.ParseInt(authored, 10, 64) // git prints none for a damaged date
 	}
 	return commits, err
 }

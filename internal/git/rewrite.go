@@ -2,8 +2,10 @@ package git
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 )
 
@@ -23,14 +25,34 @@ func (r Repo) CheckRebase() error {
 }
 
 // Dropped returns the commits that a branch has lost to a reset, a rebase or an
-// amend, as far as its reflog tells. A branch that is gone has none.
-func (r Repo) Dropped(branch string) ([]string, error) {
+// amend, as far as its reflog tells. Those that it last had before a commit was
+// written may be missing, so that a long history costs nothing.
+func (r Repo) Dropped(branch string, since Commit) ([]string, error) {
 	ref := "refs/heads/" + branch
-	tips, err := r.Output("rev-list", "--ignore-missing", "--walk-reflogs", "--max-count=1000", ref, "--")
-	if err != nil || tips == "" {
+	tips, err := r.tipsSince(ref, since.Authored)
+	if err != nil || len(tips) < 2 {
 		return nil, err
 	}
-	return r.revList(append(strings.Fields(tips), "^"+ref))
+	return r.revList(append(tips, "^"+ref))
+}
+
+// tipsSince returns the commits that a ref was set to since a time. It reads the
+// reflog in growing parts, as git log --since would parse all of its commits.
+func (r Repo) tipsSince(ref string, since int64) ([]string, error) {
+	for part := 8; ; part *= 4 {
+		entries, err := r.Paths("log", "-z", "--no-show-signature", "--ignore-missing", "--walk-reflogs", "--date=unix", "--format=%H %gd",
+			fmt.Sprint("--max-count=", part), ref, "--")
+		var tips []string
+		for _, entry := range entries { // HASH NAME@{TIME}
+			hash, _, _ := strings.Cut(entry, " ")
+			if at, _ := strconv.ParseInt(entry[strings.LastIndexByte(entry, '{')+1:len(entry)-1], 10, 64); at >= since {
+				tips = append(tips, hash)
+			}
+		}
+		if len(tips) < part {
+			return tips, err
+		}
+	}
 }
 
 // Copies returns the commits of tip that make the same change as one that only
