@@ -240,7 +240,7 @@ func TestSlowGatesEndInAWake(t *testing.T) {
 	defer gates.Kill()
 	team, err := handoff.LoadTeam(s.project)
 	s.check(err)
-	s.until("the command at work", func() bool { return desk.Look(team.Members[0].Mailbox).Working })
+	s.until("the command at work", func() bool { return desk.Working(team.Members[0].Mailbox) })
 	s.cue("lead", "idle")
 
 	if gates.Wait() == nil {

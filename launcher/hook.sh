@@ -9,6 +9,7 @@ fi
 # A rebase replays commits that may be the person's. Its folder lies beside the message.
 if [ "$name" = prepare-commit-msg ] && [ -n "$SWARMFORGE_ROLE" ] && [ ! -d "${1%/*}/rebase-merge" ]; then
 	byline="By $SWARMFORGE_ROLE."
-	[ "$(git stripspace --strip-comments <"$1" | tail -n 1)" = "$byline" ] ||
+	if ! grep -qF "$byline" "$1" || [ "$(git stripspace --strip-comments <"$1" | tail -n 1)" != "$byline" ]; then
 		printf '\n\n%s\n' "$byline" >>"$1"
+	fi
 fi

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"swarmforge/handoff"
 	"swarmforge/handoff/desk"
@@ -29,11 +30,8 @@ type Checkpoint struct {
 // Install makes the desk's handoffs pass the gates.
 func (c Checkpoint) Install() {
 	var scanner *scan.Session // starting it takes as long as all that the desk asks of git
-	c.Desk.Expect = func() { scanner = scan.Start("", gates.ScanTimeout) }
-	c.Desk.Inspect = func(in desk.Inspection) error {
-		defer func() { scanner = nil }()
-		return c.inspect(in, scanner)
-	}
+	c.Desk.Expect = sync.OnceFunc(func() { scanner = scan.Start("", gates.ScanTimeout) })
+	c.Desk.Inspect = func(in desk.Inspection) error { return c.inspect(in, scanner) }
 	c.Desk.Litter = func(path string) bool { return readLitter(c.Desk.Me).Holds(c.Desk.Me.Repo(), path) }
 	c.Desk.Remarks = append(c.Desk.Remarks, func(w handoff.Work) string { return summary(w, c.Desk.Me.Gates.Reviews()) })
 }

@@ -53,7 +53,7 @@ func (d *Desk) followBranch(w handoff.Work) error {
 			err = d.keep(head)
 		}
 		if err == nil {
-			err = d.repo().MoveTo(it.Get(handoff.Commit))
+			err = d.moveTo(it.Get(handoff.Commit))
 		}
 		if err != nil {
 			return err
@@ -77,18 +77,27 @@ func (d *Desk) outdated(branch, handed string) bool {
 
 // cleanHead returns HEAD, if the checkout holds nothing beside it.
 func (d *Desk) cleanHead() (string, error) {
-	if err := d.repo().CheckRebase(); err != nil {
-		return "", err
-	}
-	switch status, err := d.status(); {
+	status, err := d.status()
+	switch {
 	case err != nil:
 		return "", err
+	case status.Rebasing:
+		return "", git.ErrRebasing
 	case len(status.Conflicted) > 0:
 		return "", &git.Conflict{Files: status.Conflicted}
 	case len(status.Paths()) > 0:
 		return "", &git.Blocked{Files: status.Paths()}
 	}
-	return d.repo().Head()
+	return status.Head, nil
+}
+
+// moveTo points the role's branch at a commit.
+func (d *Desk) moveTo(commit string) error {
+	err := d.repo().MoveTo(commit)
+	if d.holds = nil; err == nil {
+		d.holds = []string{commit}
+	}
+	return err
 }
 
 // keep puts a commit that the role's branch is about to leave on a ref.

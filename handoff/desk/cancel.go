@@ -14,7 +14,7 @@ const revertSubject = "Revert cancelled task "
 // Tidy reverts the commits of cancelled tasks in the checkout of a role that is
 // not working. A working role does so itself, at its next command.
 func (d *Desk) Tidy() error {
-	if Look(d.box()).Working {
+	if Working(d.box()) {
 		return nil
 	}
 	return d.sit(func() error {

@@ -22,11 +22,13 @@ func (d *Desk) status() (git.Status, error) {
 
 // checkCommitted refuses to hand on a commit that lacks some of the work. It
 // reports whether the checkout holds nothing beside its commit.
-func (d *Desk) checkCommitted() (clean bool, err error) {
+func (d *Desk) checkCommitted(w handoff.Work) (clean bool, err error) {
 	status, err := d.status()
 	switch files := status.Paths(); {
 	case err != nil:
 		return false, err
+	case status.Rebasing:
+		return false, d.mergeFailure(w, git.ErrRebasing, "this again")
 	case len(status.Conflicted) > 0:
 		return false, refusal.Errorf("CONFLICT: %v\nResolve it, commit, then run this again.", &git.Conflict{Files: status.Conflicted})
 	case len(files) == 0:
@@ -77,5 +79,6 @@ func (d *Desk) checkMerged(w handoff.Work) error {
 			return refusal.Errorf("the handed commit is not merged; run `swarm next` to merge it")
 		}
 	}
+	d.holds = commits
 	return nil
 }

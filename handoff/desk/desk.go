@@ -48,6 +48,8 @@ type Desk struct {
 	orders handoff.Orders
 	// cleanAt is the commit at which this command has seen the checkout clean.
 	cleanAt string
+	// holds lists commits that this command has seen to be part of HEAD.
+	holds []string
 }
 
 func (d *Desk) box() handoff.Mailbox { return d.Me.Mailbox }
@@ -72,6 +74,7 @@ func (d *Desk) sit(command func() error) error {
 	defer touch()
 	defer release()
 
+	d.cleanAt, d.holds = "", nil
 	if d.orders, err = handoff.ReadOrders(d.Team.Project); err != nil {
 		return err
 	}

@@ -70,7 +70,7 @@ func (d *Desk) position(w handoff.Work) error {
 	if to == "" {
 		return d.comeHome(home)
 	}
-	if err := d.repo().MoveTo(to); err != nil {
+	if err := d.moveTo(to); err != nil {
 		return err
 	}
 	// What lies beyond the handed commit is an earlier attempt, to be judged with this one.
@@ -105,7 +105,7 @@ func (d *Desk) leave(home string, outward bool) error {
 
 func (d *Desk) comeHome(home string) error {
 	if home != "" {
-		if err := d.repo().MoveTo(home); err != nil {
+		if err := d.moveTo(home); err != nil {
 			return err
 		}
 		if err := d.repo().Run("update-ref", "-d", d.homeRef()); err != nil {

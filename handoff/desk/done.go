@@ -80,10 +80,7 @@ func (d *Desk) handOn(w handoff.Work, f Finish) error {
 	if d.Expect != nil && (f.Task != "" || len(w.Tasks()) > 0) {
 		d.Expect()
 	}
-	if err := d.repo().CheckRebase(); err != nil {
-		return d.mergeFailure(w, err, "this again")
-	}
-	clean, err := d.checkCommitted()
+	clean, err := d.checkCommitted(w)
 	if err != nil {
 		return err
 	}
@@ -217,12 +214,11 @@ func (d *Desk) passOn(w handoff.Work, f Finish, head string, own []git.Commit) e
 	}
 	returned := d.state.Returned
 	d.state.Returned = f.Back
-	var err error
+	send := d.dispatch
 	if mail[0].InPlan() && mail[0].Get(handoff.Kind) == handoff.Final {
-		err = d.land(mail[0], w)
-	} else {
-		err = d.dispatch(parcel{mail: mail, answers: w.Items, commit: head, own: own, whole: len(open.Items) > 0})
+		send = d.land
 	}
+	err := send(parcel{mail: mail, answers: w.Items, commit: head, own: own, whole: len(open.Items) > 0})
 	if refusal.Is(err) { // nothing was sent
 		d.state.Returned = returned
 	}

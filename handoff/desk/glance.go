@@ -30,7 +30,7 @@ func Look(b handoff.Mailbox) Glance {
 	if err != nil {
 		return Glance{}
 	}
-	working := lock.Held(lockPath(b))
+	working := Working(b)
 	s, _ := readState(b) // the role's own next command reports a damaged file
 	return Glance{
 		Working: working, Seen: info.ModTime(), Forwarded: s.Forwarded, Stuck: cmp.Or(s.Stuck, s.Stopped), Result: s.Result != "",
@@ -40,3 +40,6 @@ func Look(b handoff.Mailbox) Glance {
 		}),
 	}
 }
+
+// Working reports whether a command of a mailbox's role is running.
+func Working(b handoff.Mailbox) bool { return lock.Held(lockPath(b)) }

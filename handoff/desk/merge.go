@@ -107,6 +107,9 @@ func (d *Desk) merge(sender, commit string) error {
 			return err
 		}
 	}
+	if slices.Contains(d.holds, commit) {
+		return nil
+	}
 	return d.repo().Merge(commit, fmt.Sprintf("Merge %s from %s", git.Short(commit), sender))
 }
 

@@ -48,8 +48,8 @@ const maxCatchUps = 3
 // land sends a plan's finished task to its branch, having merged that. The
 // first check waits for nobody, so that a fault is told at once. Any other has
 // the branch to itself, or n roles that finish together would check n²/2 times.
-func (d *Desk) land(m *handoff.Message, w handoff.Work) error {
-	p, merged := parcel{mail: []*handoff.Message{m}, answers: w.Items, whole: true}, ""
+func (d *Desk) land(p parcel) error {
+	m, merged := p.mail[0], ""
 	for attempt := range maxCatchUps {
 		if attempt == 1 && d.AwaitTurn != nil {
 			defer d.AwaitTurn(m.Get(handoff.Plan))() // until the mail is posted
@@ -59,7 +59,7 @@ func (d *Desk) land(m *handoff.Message, w handoff.Work) error {
 		if err != nil {
 			return err
 		}
-		if p.commit != "" && tip == merged {
+		if attempt > 0 && tip == merged {
 			break
 		}
 		if merged = tip; tip != "" { // the daemon tells the person of a branch that is gone
@@ -69,13 +69,10 @@ func (d *Desk) land(m *handoff.Message, w handoff.Work) error {
 			return refusal.Errorf("CONFLICT: merging %s: %w\nResolve it, keeping both sides' intent, commit, then run this again.", branch, conflict)
 		}
 		if err == nil {
-			p.commit, err = d.repo().Head()
+			err = d.extend(&p, tip)
 		}
 		if err == nil {
 			m.Recommit(p.commit)
-			p.own, err = d.own(p.commit, w)
-		}
-		if err == nil {
 			err = d.inspect(p)
 		}
 		if err != nil {
@@ -83,6 +80,21 @@ func (d *Desk) land(m *handoff.Message, w handoff.Work) error {
 		}
 	}
 	return d.post(p)
+}
+
+// extend brings a parcel up to HEAD, after tip was merged.
+func (d *Desk) extend(p *parcel, tip string) error {
+	head, err := d.repo().Log(atMost(1), "HEAD")
+	switch {
+	case len(head) == 0 || head[0].Hash == p.commit:
+		return err
+	case slices.Equal(head[0].Parents, []string{p.commit, tip}):
+		p.own = append(p.own, head[0])
+	default:
+		p.own, err = d.own(head[0].Hash, handoff.Work{Items: p.answers})
+	}
+	p.commit = head[0].Hash
+	return err
 }
 
 // landAgain finishes, with no thought of the agent's, a task that came back only

@@ -35,11 +35,10 @@ func judge(r Request, handoff bool) (*Report, error) {
 		return nil, err
 	}
 	c := &check{Request: r, repo: git.Repo{Dir: r.Dir}, handoff: handoff, results: map[string]Result{}}
-	scanner := r.Started
-	if scanner == nil {
-		scanner = scan.Start(r.Scanner, ScanTimeout)
+	if c.Started == nil {
+		c.Started = scan.Start(r.Scanner, ScanTimeout)
+		defer c.Started.Close()
 	}
-	defer scanner.Close()
 
 	report, err := c.read()
 	if err != nil {
@@ -49,7 +48,7 @@ func judge(r Request, handoff bool) (*Report, error) {
 	var commandErr, exportErr error
 	wg.Go(func() { report.Left, commandErr = c.runCommands() })
 	if handoff {
-		wg.Go(func() { c.runScanner(scanner) })
+		wg.Go(c.runScanner)
 		wg.Go(func() { report.Exports, exportErr = c.exports() })
 		c.runScans()
 	}

@@ -51,7 +51,7 @@ type Request struct {
 	Uncommitted bool
 	// Scanner is the path of swarm-scan, if it is not beside this program.
 	Scanner string
-	// Started, if set, is a swarm-scan that is running already and was asked nothing.
+	// Started, if set, is a swarm-scan that the caller keeps running.
 	Started *scan.Session
 }
 

@@ -90,7 +90,7 @@ func (c *check) masker(report *Report) (*strings.Replacer, error) {
 	var err error
 	if len(req.Secrets) > 0 {
 		var resp *scan.Response
-		if resp, err = scan.Start(c.Scanner, ScanTimeout).Ask(req); err == nil {
+		if resp, err = c.Started.Ask(req); err == nil {
 			for _, s := range resp.Secrets {
 				c.hide(s.Value)
 			}

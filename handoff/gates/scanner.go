@@ -9,12 +9,12 @@ import (
 	"swarmforge/internal/text"
 )
 
-// ScanTimeout bounds swarm-scan.
+// ScanTimeout bounds each answer of swarm-scan.
 const ScanTimeout = 5 * time.Minute
 
 // runScanner runs the gates that live in swarm-scan. If that cannot answer,
 // they fail.
-func (c *check) runScanner(session *scan.Session) {
+func (c *check) runScanner() {
 	start, mode := time.Now(), c.Settings.Mode
 	req := scan.Request{Dir: c.Dir}
 	if mode.Secrets != constitution.GateOff {
@@ -25,7 +25,7 @@ func (c *check) runScanner(session *scan.Session) {
 	if mode.Syntax != constitution.GateOff {
 		req.Syntax = c.toParse()
 	}
-	resp, err := session.Ask(req)
+	resp, err := c.Started.Ask(req)
 	answer := func(id string, gate func() Result) func() Result {
 		return func() Result {
 			if err != nil {

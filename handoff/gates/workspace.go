@@ -34,16 +34,12 @@ func (c *check) workspace() (workspace, error) {
 	if c.Uncommitted || c.Clean {
 		return workspace{dir: c.Dir}, nil
 	}
-	head, err := c.repo.Head()
-	if err != nil {
-		return workspace{}, err
-	}
 	status, err := c.repo.Status()
 	if err != nil {
 		return workspace{}, err
 	}
 	status.Untracked = slices.DeleteFunc(status.Untracked, func(name string) bool { return c.Litter.Holds(c.repo, name) })
-	if head == c.set.Commit && len(status.Paths()) == 0 {
+	if status.Head == c.set.Commit && len(status.Paths()) == 0 {
 		return workspace{dir: c.Dir}, nil
 	}
 	return c.copyOfCommit()

@@ -25,7 +25,7 @@ type Inbox struct {
 // Inbox sums up a role's unfinished mail.
 func (o *Office) Inbox(role string) Inbox {
 	in := Inbox{Glance: o.glances[role]}
-	if in.Working { // a command that is killed leaves no event
+	if in.Working && !desk.Working(o.mailbox(role)) { // a command that is killed leaves no event
 		in.Glance = desk.Look(o.mailbox(role))
 		o.glances[role] = in.Glance
 	}

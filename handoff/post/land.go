@@ -63,7 +63,7 @@ func handBack(l letter) letter {
 // now has it. It does not if the commit lacks some of the branch.
 func (o *Office) fastForward(plan, commit string) (bool, error) {
 	repo, ref, branch := git.Repo{Dir: o.Team.Project.Root}, handoff.PlanRef(plan), handoff.PlanBranch(plan)
-	tip, err := repo.Tip(ref)
+	tip, dir, err := repo.TipAndCheckout(ref)
 	switch {
 	case err != nil, tip == commit:
 		return err == nil, err
@@ -75,9 +75,7 @@ func (o *Office) fastForward(plan, commit string) (bool, error) {
 	} else if !ahead {
 		return repo.IsAncestor(commit, tip)
 	}
-	if dir, err := repo.CheckoutOf(ref); err != nil {
-		return false, err
-	} else if dir != "" {
+	if dir != "" {
 		return false, obstacle{branch + " is checked out in " + dir, text.Shell("git", "-C", dir, "switch", "--detach")}
 	}
 	err = repo.SwapRef(ref, commit, tip)

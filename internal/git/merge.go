@@ -43,8 +43,8 @@ func (r Repo) Merge(commit, message string) error {
 
 func (r Repo) merge(commit, message string) error {
 	branch, err := r.Branch()
-	if err == nil && branch == "" {
-		err = r.CheckRebase()
+	if err == nil && branch == "" && r.rebasing() {
+		err = ErrRebasing
 	}
 	if err != nil {
 		return err

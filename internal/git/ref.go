@@ -46,16 +46,22 @@ func (r Repo) SwapRef(ref, commit, old string) error {
 
 // Tip returns the commit of a fully spelled ref, or "" if there is no such ref.
 func (r Repo) Tip(ref string) (string, error) {
-	refs, err := r.Output("for-each-ref", "--format=%(refname) %(objectname)", ref)
-	for line := range strings.Lines(refs) {
-		if commit, ok := strings.CutPrefix(line, ref+" "); ok {
-			return strings.TrimSpace(commit), nil
-		}
-	}
-	return "", err
+	return r.describe(ref, "%(objectname)")
 }
 
-// CheckoutOf returns the folder that has a fully spelled branch checked out, or "".
-func (r Repo) CheckoutOf(ref string) (string, error) {
-	return r.Output("for-each-ref", "--count=1", "--format=%(worktreepath)", ref)
+// TipAndCheckout is Tip for a branch. It also returns the folder that has the
+// branch checked out, or "".
+func (r Repo) TipAndCheckout(ref string) (tip, dir string, err error) {
+	both, err := r.describe(ref, "%(objectname) %(worktreepath)")
+	tip, dir, _ = strings.Cut(both, " ")
+	return tip, dir, err
+}
+
+// describe fills in a format for a ref, and not for one that merely lies below it.
+func (r Repo) describe(ref, format string) (string, error) {
+	first, err := r.Output("for-each-ref", "--count=1", "--format=%(refname) "+format, ref)
+	if fields, ok := strings.CutPrefix(first, ref+" "); ok {
+		return fields, nil
+	}
+	return "", err
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -13,15 +14,13 @@ import (
 // branch's commits, and an abort drops whatever is added to it.
 var ErrRebasing = errors.New("a rebase is half done; `git rebase --continue` or `--abort` ends it")
 
-// CheckRebase returns ErrRebasing if the checkout is in the middle of a rebase.
-func (r Repo) CheckRebase() error {
+// rebasing reports whether a checkout whose HEAD is detached is in the middle of a rebase.
+func (r Repo) rebasing() bool {
 	dir, _, err := r.Dirs()
-	for _, name := range []string{"rebase-merge", "rebase-apply"} {
-		if _, absent := os.Stat(filepath.Join(dir, name)); err == nil && absent == nil {
-			return ErrRebasing
-		}
-	}
-	return err
+	return err == nil && slices.ContainsFunc([]string{"rebase-merge", "rebase-apply"}, func(name string) bool {
+		_, absent := os.Stat(filepath.Join(dir, name))
+		return absent == nil
+	})
 }
 
 // Dropped returns the commits that a branch has lost to a reset, a rebase or an

@@ -4,6 +4,8 @@ import "strings"
 
 // Status lists the paths of a checkout that differ from its commit.
 type Status struct {
+	Head                           string
+	Rebasing                       bool // see ErrRebasing
 	Conflicted, Changed, Untracked []string
 }
 
@@ -14,18 +16,26 @@ func (s Status) Paths() []string {
 
 // Status reads the checkout's state, leaving out the swarm's own folders.
 func (r Repo) Status() (Status, error) {
-	records, err := r.Paths("status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal")
+	records, err := r.Paths("status", "--porcelain=v2", "--branch", "--no-ahead-behind", "-z", "--no-renames", "--untracked-files=normal")
 	var s Status
 	for _, record := range records {
-		code, path := record[:2], record[3:]
-		switch {
-		case strings.HasPrefix(path, ".swarmforge/"), strings.HasPrefix(path, ".worktrees/"):
-		case code == "??":
-			s.Untracked = append(s.Untracked, path)
-		case strings.Contains(code, "U"), code == "AA", code == "DD":
-			s.Conflicted = append(s.Conflicted, path)
-		default:
-			s.Changed = append(s.Changed, path)
+		add := func(paths *[]string, fieldsBefore int) {
+			path := strings.SplitN(record, " ", fieldsBefore+1)[fieldsBefore]
+			if !strings.HasPrefix(path, ".swarmforge/") && !strings.HasPrefix(path, ".worktrees/") {
+				*paths = append(*paths, path)
+			}
+		}
+		switch head, isHead := strings.CutPrefix(record, "# branch.oid "); {
+		case isHead:
+			s.Head = head
+		case record == "# branch.head (detached)":
+			s.Rebasing = r.rebasing()
+		case record[0] == '?':
+			add(&s.Untracked, 1)
+		case record[0] == '1':
+			add(&s.Changed, 8)
+		case record[0] == 'u':
+			add(&s.Conflicted, 10)
 		}
 	}
 	return s, err

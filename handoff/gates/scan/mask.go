@@ -74,7 +74,9 @@ func (c *Censor) search(texts []string) ([]Secret, error) {
 	for _, text := range texts {
 		req.Secrets = append(req.Secrets, File{Text: whole(text)})
 	}
-	resp, err := Start("", wordsTimeout).Ask(req)
+	session := Start("", wordsTimeout)
+	defer session.Close()
+	resp, err := session.Ask(req)
 	if err != nil {
 		return nil, fmt.Errorf("look for secrets: %w", err)
 	}

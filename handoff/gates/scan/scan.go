@@ -1,15 +1,6 @@
 // Package scan talks to swarm-scan, the program that holds the analysers too
-// heavy to link into swarm. One process answers one Request, in JSON.
+// heavy to link into swarm. It answers each Request in turn, in JSON.
 package scan
-
-import (
-	"encoding/json"
-	"fmt"
-	"io"
-	"time"
-
-	"swarmforge/internal/run"
-)
 
 // Program is the name under which the analysers are installed.
 const Program = "swarm-scan"
@@ -60,50 +51,4 @@ type Fault struct {
 	Line      int    `json:"line,omitempty"`
 	Message   string `json:"message"`
 	Unchecked bool   `json:"unchecked,omitempty"`
-}
-
-// Session is a running swarm-scan that waits for its Request.
-type Session struct {
-	stdin *io.PipeWriter
-	done  chan struct{}
-	out   string
-	err   error
-}
-
-// Start starts the program at path, or the one beside this one if path is
-// empty, so that it warms up while the caller prepares the Request.
-func Start(path string, timeout time.Duration) *Session {
-	r, w := io.Pipe()
-	s := &Session{stdin: w, done: make(chan struct{})}
-	go func() {
-		defer close(s.done)
-		defer r.Close()
-		if path == "" {
-			if path, s.err = run.Sibling(Program); s.err != nil {
-				return
-			}
-		}
-		s.out, s.err = run.Cmd{Args: []string{path}, Stdin: r, Timeout: timeout}.Output()
-	}()
-	return s
-}
-
-// Ask sends the session's one Request and waits for the answer.
-func (s *Session) Ask(req Request) (*Response, error) {
-	_ = json.NewEncoder(s.stdin).Encode(req) // fails if the program did, which s.err tells
-	s.Close()
-	if s.err != nil {
-		return nil, s.err
-	}
-	var resp Response
-	if err := json.Unmarshal([]byte(s.out), &resp); err != nil || resp.Version != Version {
-		return nil, fmt.Errorf("%s is from another version of swarm; install all of swarm's programs together", Program)
-	}
-	return &resp, nil
-}
-
-// Close ends the session. It is harmless after Ask.
-func (s *Session) Close() {
-	_ = s.stdin.Close() // never fails
-	<-s.done
 }
