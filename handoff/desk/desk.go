@@ -39,8 +39,8 @@ type Desk struct {
 	// Remarks each return lines to show with work that was taken, or "".
 	Remarks []func(handoff.Work) string
 	// AwaitTurn, if set, keeps other roles from landing on a plan's branch until
-	// its result is called.
-	AwaitTurn func(plan string) (done func())
+	// its result is called. That is nil if the wait was in vain.
+	AwaitTurn func(plan string, patience time.Duration) (done func())
 	// Answered, if set, is told of each consultation that the role has answered.
 	Answered func(question, answer string)
 

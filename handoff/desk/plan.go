@@ -5,6 +5,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"swarmforge/handoff"
 	"swarmforge/internal/git"
@@ -45,14 +46,21 @@ func (d *Desk) addressInPlan(f Finish, route handoff.Route) (kind string, to []s
 // gates. If the branch moves yet again, the daemon hands the task back.
 const maxCatchUps = 3
 
-// land sends a plan's finished task to its branch, having merged that. The
-// first check waits for nobody, so that a fault is told at once. Any other has
-// the branch to itself, or n roles that finish together would check n²/2 times.
+// turnPatience is how long each of them waits for its turn. The first soon goes
+// on without, so that a fault is told at once. A task that lands out of turn may
+// be handed back.
+var turnPatience = [maxCatchUps]time.Duration{2 * time.Second, 5 * time.Minute}
+
+// land sends a plan's finished task to its branch, having merged that. Roles take
+// turns at it, or n that finish together would check n²/2 times.
 func (d *Desk) land(p parcel) error {
 	m, merged := p.mail[0], ""
-	for attempt := range maxCatchUps {
-		if attempt == 1 && d.AwaitTurn != nil {
-			defer d.AwaitTurn(m.Get(handoff.Plan))() // until the mail is posted
+	var endTurn func()
+	for attempt, patience := range turnPatience {
+		if endTurn == nil && d.AwaitTurn != nil {
+			if endTurn = d.AwaitTurn(m.Get(handoff.Plan), patience); endTurn != nil {
+				defer endTurn() // once the mail is posted
+			}
 		}
 		branch := handoff.PlanBranch(m.Get(handoff.Plan))
 		tip, err := d.repo().Tip(handoff.PlanRef(m.Get(handoff.Plan)))

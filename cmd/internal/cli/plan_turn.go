@@ -10,16 +10,15 @@ import (
 	"swarmforge/tools/plan"
 )
 
-// A role waits turnPatience for others to land, and they wait landingPatience for
-// the daemon to move the branch. A task that lands out of turn may be handed back.
-const turnPatience, landingPatience = 5 * time.Minute, 2 * time.Second
+// landingPatience is how long a role keeps its turn for the daemon to move the branch.
+const landingPatience = 2 * time.Second
 
 // queueLandings has the roles that finish a plan's tasks land them one at a time.
 func queueLandings(d *desk.Desk) {
-	d.AwaitTurn = func(name string) (done func()) {
-		release := lock.Within(plan.Path(d.Team.Project, name, ""), turnPatience)
+	d.AwaitTurn = func(name string, patience time.Duration) (done func()) {
+		release := lock.Within(plan.Path(d.Team.Project, name, ""), patience)
 		if release == nil {
-			return func() {}
+			return nil
 		}
 		return func() {
 			defer release()
