@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"swarmforge/internal/project"
 	"swarmforge/internal/text"
 )
 
@@ -56,11 +57,22 @@ func (l *launch) installHooks() error {
 // hooksVariable returns the setting that has git use our hooks in this
 // repository, and in no other that an agent's commands may touch.
 func (l *launch) hooksVariable() string {
-	quote := func(s string) string { return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'" }
 	literal := text.Glob(l.repo.commonDir)
-	settings := os.Getenv("GIT_CONFIG_PARAMETERS")
+	settings := os.Getenv(gitSettings)
 	for _, pattern := range []string{literal, literal + "/worktrees/*"} {
 		settings += " " + quote("includeIf.gitdir:"+pattern+".path") + "=" + quote(l.project.State("gitconfig"))
 	}
-	return "GIT_CONFIG_PARAMETERS=" + strings.TrimSpace(settings)
+	return gitSettings + "=" + strings.TrimSpace(settings)
 }
+
+// OwnHooks returns the setting that undoes hooksVariable, so that git runs just
+// the user's hooks. It saves the processes that each stand-in costs.
+func OwnHooks(p project.Project, getenv func(string) string) string {
+	return gitSettings + "=" + strings.ReplaceAll(getenv(gitSettings), quote(p.State("gitconfig")), quote(os.DevNull))
+}
+
+// gitSettings is the variable in which git passes on its -c options.
+const gitSettings = "GIT_CONFIG_PARAMETERS"
+
+// quote writes a key or a value as gitSettings holds it.
+func quote(s string) string { return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'" }

@@ -26,6 +26,8 @@ type Desk struct {
 	// Bylined is set if the agent's commits get its byline, which tells them
 	// from the person's in the main checkout.
 	Bylined bool
+	// OwnHooks is the variable that spares git the hooks which add the byline.
+	OwnHooks string
 	// Rules is the file of the role's rules, if its CLI could not be given them.
 	// They are pointed out once for each value of Launch.
 	Rules, Launch string

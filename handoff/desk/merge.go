@@ -110,7 +110,11 @@ func (d *Desk) merge(sender, commit string) error {
 	if slices.Contains(d.holds, commit) {
 		return nil
 	}
-	return d.repo().Merge(commit, fmt.Sprintf("Merge %s from %s", git.Short(commit), sender))
+	repo, message := d.repo(), fmt.Sprintf("Merge %s from %s", git.Short(commit), sender)
+	if d.Bylined {
+		repo.Env, message = append(repo.Env, d.OwnHooks), message+"\n\n"+Byline(d.Me.Name)
+	}
+	return repo.Merge(commit, message)
 }
 
 // maxMerged bounds what a role that only ever merges has to remember.

@@ -9,6 +9,7 @@ import (
 	"swarmforge/handoff/post"
 	"swarmforge/internal/durable"
 	"swarmforge/internal/project"
+	"swarmforge/launcher"
 	"swarmforge/launcher/daemon"
 )
 
@@ -16,8 +17,8 @@ import (
 func (a *app) deskOf(team *handoff.Team, me *handoff.Member) *desk.Desk {
 	d := &desk.Desk{
 		Team: team, Me: me, Out: a.out, Err: a.err, Now: a.now,
-		Bylined: a.getenv(project.EnvLaunch) != "",
-		Rules:   a.getenv(project.EnvRules), Launch: a.getenv(project.EnvLaunch),
+		Bylined: a.getenv(project.EnvLaunch) != "", OwnHooks: launcher.OwnHooks(team.Project, a.getenv),
+		Rules: a.getenv(project.EnvRules), Launch: a.getenv(project.EnvLaunch),
 	}
 	a.gateDesk(d)
 	remindDesk(d)
