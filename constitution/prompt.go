@@ -20,6 +20,7 @@ func Prompt(root string, c *Config, r Role) (string, error) {
 		return "", err
 	}
 	s := situate(c, r)
+	s.Plans = strings.EqualFold(r.Base, "conductor") && parts[len(parts)-1].path == ""
 	if guide := filepath.Join(root, ReviewGuide); exists(guide) {
 		s.Guide = guide
 	}
@@ -103,6 +104,9 @@ type situation struct {
 	Role
 	// IsFirst is set for the role that the person talks to.
 	IsFirst bool
+	// Plans is set for the built-in conductor. A task that it started by itself
+	// would pass neither the critic nor the person.
+	Plans bool
 	// Team holds the Base names of the other roles.
 	Team  []string
 	Cards []string
@@ -113,6 +117,9 @@ type situation struct {
 	// Standard holds from that quality up, and Maximum at the top.
 	Standard, Maximum bool
 }
+
+// Commits reports whether the role hands on work of its own.
+func (s situation) Commits() bool { return !s.Plans && (!s.Restricted || len(s.Owns) > 0) }
 
 func situate(c *Config, r Role) situation {
 	s := situation{

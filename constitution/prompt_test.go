@@ -89,6 +89,18 @@ func TestPromptTellsARoleItsPlace(t *testing.T) {
 	contains(t, p["expert"], "off the route", "may not change any file", "# Role: expert")
 }
 
+func TestRolesThatCommitNothingAreNotToldTo(t *testing.T) {
+	conf, settings, _ := Pack("conductor", "pi", "pi")
+	content := files{ConfName: conf, SettingsName: settings}
+	p := prompts(t, content)
+	lacks(t, p["conductor"], "commit it", "--task", "MERGE_ONLY")
+	lacks(t, p["critic"], "commit it", "--no-changes")
+	contains(t, p["docs"], "commit it", "--no-changes")
+
+	content["swarmforge/roles/conductor.prompt"] = "Write a brief."
+	contains(t, prompts(t, content)["conductor"], "commit it", "To start a task")
+}
+
 func TestReviewersAreToldTheRanks(t *testing.T) {
 	content := files{ConfName: "window coder pi master\nwindow reviewer pi reviewer"}
 	p := prompts(t, content)
