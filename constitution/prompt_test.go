@@ -101,6 +101,14 @@ func TestRolesThatCommitNothingAreNotToldTo(t *testing.T) {
 	contains(t, prompts(t, content)["conductor"], "commit it", "To start a task")
 }
 
+// Plain rework goes to the role before, which in the packs did not write the code.
+func TestTestersSendFailuresToTheAuthor(t *testing.T) {
+	p := prompts(t, files{ConfName: trio + "window tester pi tester"})
+	for _, role := range []string{"QA", "tester"} {
+		contains(t, p[role], "straight back to the role that wrote the code", "--to ROLE")
+	}
+}
+
 func TestReviewersAreToldTheRanks(t *testing.T) {
 	content := files{ConfName: "window coder pi master\nwindow reviewer pi reviewer"}
 	p := prompts(t, content)
