@@ -30,7 +30,7 @@ type Request struct {
 	Goal string
 	// Strategy, if set, is taken whatever the goal says.
 	Strategy string
-	// Test is the project's test command, which each done_when starts as.
+	// Test is the project's test command, which is the done_when of each of Tasks.
 	Test string
 	// Tasks, if set, stand in place of the strategy's outline.
 	Tasks  []plan.Task
@@ -78,14 +78,14 @@ func Write(r Request) (string, error) {
 	}
 	if r.Tasks == nil {
 		for _, t := range s.Task {
-			outline(&b, t, r.Test)
+			outline(&b, t)
 		}
 	}
 	return b.String(), nil
 }
 
-func outline(b *strings.Builder, t plan.Task, test string) {
-	fmt.Fprintf(b, "\n[[task]]\nid = %s\nchange = \"\" # %s\nfiles = [] # gitignore syntax, as in \"/auth/\"; tests included\ndone_when = %s\n", quote(t.ID), t.Change, quote(test))
+func outline(b *strings.Builder, t plan.Task) {
+	fmt.Fprintf(b, "\n[[task]]\nid = %s\nchange = \"\" # %s\nfiles = [] # gitignore syntax, as in \"/auth/\"; tests included\ndone_when = \"\" # a command that fails until this is done\n", quote(t.ID), t.Change)
 	if t.After != nil {
 		fmt.Fprintf(b, "after = %s\n", quote(t.After))
 	}
