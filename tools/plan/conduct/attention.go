@@ -2,6 +2,7 @@ package conduct
 
 import (
 	"fmt"
+	"strings"
 
 	"swarmforge/handoff"
 	"swarmforge/handoff/ledger"
@@ -28,7 +29,7 @@ func (c *Conductor) flag(r *run) {
 		add("proposal", name, "swarm reject "+name+" REASON", "the plan %s goes on without an edit; discard that, or overrule with `%s`. %s", name, approve, text.Cut(p.Remark, 600))
 	case p != nil && (p.Stage == plan.Rejected || p.Stage == plan.InRevision && p.By == handoff.Person):
 		add("proposal", name, "swarm plan start FILE", "the plan %s is held. %s Change it and start it again; or `%s`, or `swarm plan drop %[1]s`",
-			name, text.Cut(p.Remark, 600), approve)
+			name, sentence(p.Remark, 600), approve)
 	case p == nil && len(r.Additions) > 0:
 		add("proposal", name, approve, "%s for the plan %s, to approve or reject", plan.Count(len(r.Additions), "new task"), name)
 	}
@@ -54,10 +55,18 @@ func (c *Conductor) flag(r *run) {
 			}
 		}
 		task := r.Plan.TaskName(t.ID)
-		add("task/"+t.ID, task, "swarm retry "+task, "%s failed and blocks %s: %s. Retry it, edit the plan, or `swarm plan drop %[1]s`",
-			task, plan.Count(blocks[t.ID], "task"), text.Cut(r.Records[t.ID].Reason, 400))
+		add("task/"+t.ID, task, "swarm retry "+task, "%s failed and blocks %s: %s Retry it, edit the plan, or `swarm plan drop %[1]s`",
+			task, plan.Count(blocks[t.ID], "task"), sentence(r.Records[t.ID].Reason, 400))
 	}
 	c.book.SetAttention(attentionPrefix(name), list...)
+}
+
+// sentence cuts someone's words to n, and ends them so that more can follow.
+func sentence(s string, n int) string {
+	if s = text.Cut(s, n); strings.TrimRight(s, ".!?…") == s {
+		return s + "."
+	}
+	return s
 }
 
 // retry lets a failed task start again.
