@@ -118,8 +118,11 @@ type situation struct {
 	Standard, Maximum bool
 }
 
-// Commits reports whether the role hands on work of its own.
-func (s situation) Commits() bool { return !s.Plans && (!s.Restricted || len(s.Owns) > 0) }
+// Commits reports whether the role needs standing rules for handing on work. One
+// that is read-only is told with each task, unless it is the first and starts them.
+func (s situation) Commits() bool {
+	return !s.Plans && (s.IsFirst || !s.Restricted || len(s.Owns) > 0)
+}
 
 func situate(c *Config, r Role) situation {
 	s := situation{

@@ -97,6 +97,9 @@ func TestRolesThatCommitNothingAreNotToldTo(t *testing.T) {
 	lacks(t, p["critic"], "commit it", "--no-changes")
 	contains(t, p["docs"], "commit it", "--no-changes")
 
+	lead := prompts(t, files{ConfName: trio, SettingsName: "role.specifier.owns = []"})["specifier"]
+	contains(t, lead, "--no-changes")
+
 	content["swarmforge/roles/conductor.prompt"] = "Write a brief."
 	contains(t, prompts(t, content)["conductor"], "commit it", "To start a task")
 }
