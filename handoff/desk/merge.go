@@ -111,10 +111,16 @@ func (d *Desk) merge(sender, commit string) error {
 		return nil
 	}
 	repo, message := d.repo(), fmt.Sprintf("Merge %s from %s", git.Short(commit), sender)
-	if d.Bylined {
-		repo.Env, message = append(repo.Env, d.OwnHooks), message+"\n\n"+Byline(d.Me.Name)
+	if !d.Bylined {
+		return repo.Merge(commit, message)
 	}
-	return repo.Merge(commit, message)
+	signed := message + "\n\n" + Byline(d.Me.Name)
+	repo.Env = append(repo.Env, d.OwnHooks)
+	err := repo.Merge(commit, signed)
+	if _, open := errors.AsType[*git.Conflict](err); open { // it may be the person who concludes it
+		return errors.Join(err, repo.RewordMerge(signed, message))
+	}
+	return err
 }
 
 // maxMerged bounds what a role that only ever merges has to remember.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"swarmforge/internal/durable"
 	"swarmforge/internal/run"
 	"swarmforge/internal/text"
 )
@@ -94,6 +95,17 @@ func (r Repo) metConflicts() bool {
 	message, _ := os.ReadFile(filepath.Join(dir, "MERGE_MSG")) // none lists no file
 	_, files, _ := strings.Cut(string(message), " Conflicts:\n")
 	return strings.Contains(files, "\t")
+}
+
+// RewordMerge replaces the start of the open merge's message, if that is old.
+func (r Repo) RewordMerge(old, start string) error {
+	dir, _, _ := r.Dirs()
+	path := filepath.Join(dir, "MERGE_MSG")
+	message, _ := os.ReadFile(path) // none starts with old
+	if rest, ok := strings.CutPrefix(string(message), old); ok {
+		return durable.WriteCache(path, []byte(start+rest))
+	}
+	return nil
 }
 
 // concludeMerge commits a clean merge that was killed after it had written the
