@@ -89,6 +89,9 @@ func (d *Desk) lessBorrowed(commits []git.Commit, line []string) ([]git.Commit, 
 	return slices.DeleteFunc(commits, func(c git.Commit) bool { return nobodys(c) && !slices.Contains(kept, c.Hash) }), err
 }
 
+// makesCommit matches the reflog's entry for a commit that was made, and not only moved to.
+const makesCommit = `^(commit|cherry-pick|revert)|^(rebase|pull).* \((pick|continue|reword|edit|squash|fixup)\): `
+
 // lessPulled drops the commits that a remote has and that were not made in this
 // checkout. Another clone's swarm signs with the same bylines.
 func (d *Desk) lessPulled(commits []git.Commit, others []string) ([]git.Commit, error) {
@@ -101,7 +104,7 @@ func (d *Desk) lessPulled(commits []git.Commit, others []string) ([]git.Commit, 
 	if err != nil || !slices.ContainsFunc(commits, pulled) {
 		return commits, err
 	}
-	made, err := d.repo().Log(atMost(maxOwn+1), "--walk-reflogs", "--basic-regexp", "--grep-reflog=^commit", "--grep-reflog=^rebase.*(pick)", "HEAD")
+	made, err := d.repo().Log(atMost(maxOwn+1), "--walk-reflogs", "--extended-regexp", "--grep-reflog="+makesCommit, "HEAD")
 	here = append(here, hashes(made)...)
 	return slices.DeleteFunc(commits, pulled), err
 }
