@@ -78,13 +78,26 @@ func (o *Office) withCopies(task string, commits []string) (all, changed []strin
 			if !slices.Contains(dropped[m], c) {
 				continue
 			}
-			copies, _ := m.Repo().Copies(c, "HEAD", c+"^")
+			copies := copiesOf(m.Repo(), c)
 			if all = append(all, copies...); len(copies) == 0 {
 				changed = append(changed, c)
 			}
 		}
 	}
 	return all, slices.Compact(changed)
+}
+
+// copiesOf returns the commits of HEAD that a rebase has made of one. The same
+// change, written again for another task, was authored at another time.
+func copiesOf(repo git.Repo, commit string) []string {
+	authored := func(hash string) int64 {
+		if known, _ := repo.Log("--no-walk", hash); len(known) > 0 {
+			return known[0].Authored
+		}
+		return 0
+	}
+	alike, _ := repo.Copies(commit, "HEAD", commit+"^")
+	return slices.DeleteFunc(alike, func(c string) bool { return authored(c) != authored(commit) })
 }
 
 // taken returns the tasks that a member has in process.
