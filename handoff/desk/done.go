@@ -124,8 +124,13 @@ func (d *Desk) cameHome(w handoff.Work) bool {
 		!slices.ContainsFunc(w.Items, func(it handoff.Item) bool { return it.Get(handoff.Kind) != "" })
 }
 
+var errNothingToReturn = refusal.Errorf("no task is in process to send back; to tell a role something, run `swarm send ROLE TEXT`")
+
 // mentionUnsent answers a `swarm done` that has nothing to finish.
 func (d *Desk) mentionUnsent(f Finish) error {
+	if f.Back != "" {
+		return errNothingToReturn
+	}
 	if f != (Finish{}) {
 		return refusal.Errorf("no task is in process; to start one, run `swarm done --task NAME`")
 	}
@@ -143,7 +148,7 @@ func (d *Desk) begin(w handoff.Work, f Finish, head string, own []git.Commit) er
 	}
 	switch {
 	case f.Back != "":
-		return refusal.Errorf("no task is in process to send back; to tell a role something, run `swarm send ROLE TEXT`")
+		return errNothingToReturn
 	case d.state.Away != nil && f.Task != "":
 		return refusal.Errorf("this note starts no task; run `swarm done`")
 	case f.Task == "" && isNote && d.committed(own) && d.state.Away == nil:
