@@ -41,15 +41,19 @@ type Listing struct {
 	text string
 }
 
+var (
+	paneOptions = []string{optionRole, optionSetup, optionRules, optionPrompt, "session_last_attached", "session_activity"}
+	listPanes   = tmux.ListPanes(paneOptions...)
+)
+
 // Update lists the panes again, which costs little if nothing has changed.
 func (l *Listing) Update(r tmux.Runner) error {
-	options := []string{optionRole, optionSetup, optionRules, optionPrompt, "session_last_attached", "session_activity"}
-	out, err := r.Run(tmux.ListPanes(options...))
+	out, err := r.Run(listPanes)
 	if err != nil || out == l.text {
 		return err
 	}
 	*l = Listing{map[string]Pane{}, map[string]bool{}, out}
-	for _, p := range tmux.ParsePanes(out, len(options)) {
+	for _, p := range tmux.ParsePanes(out, len(paneOptions)) {
 		l.Sessions[p.Session] = true
 		if role := p.Options[0]; role != "" {
 			l.Panes[role] = Pane{p, p.Options[1], p.Options[2], p.Options[3], typed(p.Options[4], p.Options[5])}

@@ -74,12 +74,12 @@ func Down(r *ledger.Role) bool { return r.State == Crashed && strings.HasPrefix(
 func (w *watcher) running() bool { return w.pane.ID != "" && !w.pane.Dead }
 
 // found takes note of the agent's pane, which is zero if it has none.
-func (w *watcher) found(p agent.Pane) {
+func (w *watcher) found(p agent.Pane, at time.Time) {
 	w.pane, w.life.unlisted = p, false
 	if w.life.alive.IsZero() {
 		w.adopt()
 	} else if w.running() {
-		w.life.alive = w.now()
+		w.life.alive = at
 	}
 	w.listen()
 }
@@ -152,7 +152,7 @@ func (w *watcher) needed(in post.Inbox) bool {
 // rest records that the agent is stopped, and that nothing is wrong with that.
 func (w *watcher) rest(why string) {
 	w.setState(Stopped, why)
-	w.book.Clear(attentionKey(w.member.Name))
+	w.book.Clear(w.key)
 }
 
 // mourn accounts for an agent that is not running: it has quit, or crashed and

@@ -30,7 +30,7 @@ func (s *Supervisor) handleRequests() {
 			s.book.Clear(a.Key)
 			return a.Role + " goes on without what you typed."
 		}
-		if w, err := s.watcher(a.Role); err == nil && (a.Key == attentionKey(a.Role) || a.Key == post.StuckKey(a.Role)) {
+		if w, err := s.watcher(a.Role); err == nil && (a.Key == w.key || a.Key == post.StuckKey(a.Role)) {
 			return w.nudge()
 		}
 		return ""

@@ -78,7 +78,7 @@ func (w *watcher) start(in post.Inbox) error {
 	w.nextStart = now.Add(w.startGap)
 	w.listWithin(0)
 	w.setState(string(adapters.Starting), Launching)
-	w.book.Clear(attentionKey(name))
+	w.book.Clear(w.key)
 
 	if in.Holding != nil && !w.waitsOnPerson(in) {
 		w.call.owe(now)

@@ -66,7 +66,7 @@ func New(office *post.Office, roster *agent.Roster, o Options) (*Supervisor, err
 		if spec == nil {
 			return nil, fmt.Errorf("%s has no entry for %s; run `swarm` to write it again", agent.RosterFile, m.Name)
 		}
-		w := &watcher{Supervisor: s, member: m, spec: spec, adapter: roster.Adapters[spec.Agent]}
+		w := &watcher{Supervisor: s, member: m, spec: spec, adapter: roster.Adapters[spec.Agent], key: attentionKey(m.Name)}
 		w.wasHalted = w.halted()
 		w.recallTalk()
 		s.watchers = append(s.watchers, w)
@@ -160,7 +160,7 @@ func (s *Supervisor) list() error {
 	}
 	s.listed, s.nextList = s.now(), s.now().Add(restingPulse)
 	for _, w := range s.watchers {
-		w.found(s.listing.Panes[w.member.Name])
+		w.found(s.listing.Panes[w.member.Name], s.listed)
 	}
 	for role, pane := range s.listing.Panes {
 		if s.roster.Specs[role] != nil { // still in the conf

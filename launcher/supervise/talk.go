@@ -77,13 +77,16 @@ func (w *watcher) listen() {
 	t.Touched = t.Touched || keyed || drafted
 	w.setTalk(t)
 	w.turn.theirs = w.turn.theirs || drafted || w.pane.Typed.After(w.turn.woken)
+	if !keyed {
+		return
+	}
 	// A key alone may only have left the session, or answered a dialog. That is
 	// not worth a notice at each task of a fresh role.
-	if !w.spoken && keyed && (drafted || !w.member.Fresh) {
+	if !w.spoken && (drafted || !w.member.Fresh) {
 		w.spoken = os.MkdirAll(w.spec.Launch.StateDir, 0o700) == nil && durable.WriteCache(w.spokenFile(), nil) == nil
 	}
 	for _, key := range []string{forgotKey(w.member.Name), cutKey(w.member.Name)} {
-		if keyed && w.pane.Typed.After(w.book.Attention[key].Since) {
+		if w.pane.Typed.After(w.book.Attention[key].Since) {
 			w.book.Clear(key)
 		}
 	}

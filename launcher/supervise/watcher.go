@@ -36,6 +36,7 @@ type watcher struct {
 	member  *handoff.Member
 	spec    *agent.Spec
 	adapter *adapters.Adapter
+	key     string // of its trouble, on the attention list
 
 	pane  agent.Pane // zero if it has none
 	life  life
@@ -175,10 +176,10 @@ func attentionKey(role string) string { return AttentionPrefix + role + "/" }
 // attend puts the agent's trouble on the attention list, or takes it off.
 func (w *watcher) attend(in post.Inbox, trouble, verb string) {
 	if trouble == "" {
-		w.book.Clear(attentionKey(w.member.Name))
+		w.book.Clear(w.key)
 		return
 	}
-	a := ledger.Attention{Key: attentionKey(w.member.Name), Role: w.member.Name, Text: trouble, Command: "swarm " + verb + " " + w.member.Name}
+	a := ledger.Attention{Key: w.key, Role: w.member.Name, Text: trouble, Command: "swarm " + verb + " " + w.member.Name}
 	if in.Holding != nil {
 		a.Task = in.Holding.Task
 	}
