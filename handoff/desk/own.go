@@ -119,7 +119,11 @@ func (d *Desk) withSideBranches(line []git.Commit, others []string, w handoff.Wo
 			continue
 		}
 		signed := []string{atMost(maxOwn + 1), "--topo-order", "--fixed-strings", "--grep", Byline(d.Me.Name)}
-		side, err := d.repo().Log(slices.Concat(signed, c.Parents[1:], []string{"--not", c.Parents[0]}, others, otherTasks(w))...)
+		broughtIn := slices.Concat(signed, c.Parents[1:], []string{"--not", c.Parents[0]}, others)
+		side, err := d.repo().Log(broughtIn...)
+		if len(side) > 0 { // seldom, and only then must git read the ref of every task there has been
+			side, err = d.repo().Log(append(broughtIn, otherTasks(w)...)...)
+		}
 		if err != nil {
 			return nil, err
 		}
