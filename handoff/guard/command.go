@@ -36,8 +36,11 @@ func (r Rules) command(dir, program string, args []string) string {
 		}
 		return each(dir, afterFirst, r.read)
 	case "grep", "egrep", "rg", "awk":
-		files = operands(withoutValues(args, "--exclude", "--exclude-dir", "-g", "--glob", "-t", "--type", "-A", "-B", "-C", "-m"))
-		return each(dir, files[min(len(files), 1):], r.read) // the first is the pattern
+		files = operands(withoutValues(args, "-e", "--regexp", "--exclude", "--exclude-dir", "-g", "--glob", "-t", "--type", "-A", "-B", "-C", "-m"))
+		if !slices.Contains(args, "-e") && !slices.Contains(args, "--regexp") {
+			files = files[min(len(files), 1):] // the first is the pattern
+		}
+		return each(dir, files, r.read)
 	}
 	return ""
 }

@@ -51,14 +51,14 @@ func TestCommands(t *testing.T) {
 			"cd /p && rm -fr .worktrees", "rm --recursive /p", "git -C /p clean -ffdx", "(cd src); rm -r ../qa",
 		),
 		"secrets": shells(
-			"cat .env", "head -n 3 /p/.env.local", "grep -A 2 KEY api/.env", "sed -n 1p .env", "wc <.env", "cat .env*", "ls; cat .ENV.production | sort",
+			"cat .env", "head -n 3 /p/.env.local", "grep -A 2 KEY api/.env", "grep -e KEY .env", "sed -n 1p .env", "wc <.env", "cat .env*", "ls; cat .ENV.production | sort",
 		),
 		"": shells(
 			"git push", "git push --follow-tags origin fix", "git commit -m 'git push -f'", "echo git push --force", "git add -f x", "git",
 			"cat <<E\ngit push -f\nE", "git worktree list", "git worktree remove /tmp/mine", "git clean -ffdx", "git -C /p clean -fdx",
 			"rm -rf build *", "rm -rf $OUT", "cd /p && rm -rf *", `cd "$X" && rm -rf ../qa`, "rm -rf ../qa-notes",
 			"cat .env.example", "cat .env.local.sample", "cat .env.test", "cp .env.example .env", "echo .env >>.gitignore",
-			"grep .env .gitignore", "rg -t js .env.PORT", "rg --type js .env src", "grep -r KEY --exclude .env .", ". ./.env && make", "source .env/bin/activate", "cat .envrc",
+			"grep .env .gitignore", "grep -e foo -e .env .gitignore", "rg -t js .env.PORT", "rg --type js .env src", "grep -r KEY --exclude .env .", ". ./.env && make", "source .env/bin/activate", "cat .envrc",
 			"swarm done --back 'cat .env fails'", "echo x >/p/file", "cat 'unclosed",
 		),
 	}.check(t, rules("/p/.worktrees/coder", nil))
