@@ -163,6 +163,9 @@ func (d *Desk) begin(w handoff.Work, f Finish, head string, own []git.Commit) er
 	case len(nonMerges(own)) == 0 && !f.NoChanges:
 		return nothingCommitted(f.Task)
 	default:
+		if isNote && f.Note == "" && len(nonMerges(own)) == 0 { // or the task would be a name alone
+			f.Note = w.Items[0].Remark()
+		}
 		past := map[string]string{handoff.Card: f.Card}
 		mail, err := d.address(f, f.Task, past, head)
 		if err != nil {
