@@ -88,7 +88,7 @@ func (a *Adapter) Command(l Launch) (Command, error) {
 	if l.Conversation != "" && !IsID(l.Conversation) {
 		return Command{}, fmt.Errorf("start %s: %q is not a conversation id", a.Name, l.Conversation)
 	}
-	r := &renderer{vars: vars{Launch: l}}
+	r := &renderer{Launch: l}
 	a.chooseConversation(r)
 	var message []string
 	if r.FirstMessage = a.firstMessage(r); r.FirstMessage != "" {

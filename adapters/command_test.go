@@ -101,7 +101,7 @@ func TestCaches(t *testing.T) {
 	} {
 		home, root := t.TempDir(), t.TempDir()
 		write(t, root+"/package.json", "{}")
-		folders := must(vars{Launch: Launch{Root: root, Allow: []string{allow}, Environ: []string{"HOME=" + home}}}.Caches())
+		folders := must(vars{Root: root, Allow: []string{allow}, Environ: []string{"HOME=" + home}}.Caches())
 		if got := strings.ReplaceAll(strings.Join(folders, " "), home, ""); got != want {
 			t.Errorf("%s: got %q, want %q", allow, got, want)
 		}

@@ -65,7 +65,7 @@ func TestLive(t *testing.T) {
 
 			// After a crash it has its conversation, and the current rules.
 			env := string(must(os.ReadFile(linked.Dir + "/.swarmforge/env")))
-			seen := vars{Launch: Launch{Environ: strings.Split(env, "\n")}}.Env(a.Conversation.Env)
+			seen := vars{Environ: strings.Split(env, "\n")}.Env(a.Conversation.Env)
 			if a.Conversation.Env != "" && (!IsID(seen) || a.PicksID() && seen != linked.Conversation) {
 				t.Fatalf("its commands see conversation %q, not %q", seen, linked.Conversation)
 			} else if seen != "" {

@@ -18,7 +18,7 @@ type SignalSpec struct {
 // Signal returns the state that the CLI with this process id reports, if it
 // does. No CLI reports a draft: Idle here means only that no turn is running.
 func (a *Adapter) Signal(pid int, l Launch) (State, bool) {
-	r := &renderer{vars: vars{Launch: l, PID: pid}}
+	r := &renderer{Launch: l, PID: pid}
 	doc, err := text.ReadFile(r.one(a.Status.File), maxSignalSize)
 	if state, ok := a.Status.States[gjson.Get(doc, a.Status.Field).String()]; ok && err == nil {
 		return state, true

@@ -66,7 +66,7 @@ func (s settings) project() *Config {
 	doc := struct {
 		Config
 		Tables map[string]any `toml:"role"`
-	}{Config: Config{Quality: Standard, Gates: DefaultGates(), Limits: DefaultLimits()}}
+	}{Quality: Standard, Gates: DefaultGates(), Limits: DefaultLimits()}
 	s.add(s.file.Decode(&doc))
 
 	levels := []string{Minimal, Standard, Maximum}

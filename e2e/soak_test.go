@@ -62,7 +62,7 @@ func TestSoak(t *testing.T) {
 	}
 	t.Parallel()
 	s := &soak{
-		soakSize: soakSize{roles: 4, rounds: 8, notes: 3, kills: 9}, dice: rand.New(rand.NewPCG(*soakSeed, 0)),
+		roles: 4, rounds: 8, notes: 3, kills: 9, dice: rand.New(rand.NewPCG(*soakSeed, 0)),
 		delivered: map[string]int{}, completed: map[string]int{}, landed: map[string]int{}, hops: map[string]int{}, killed: map[string]int{},
 	}
 	if *fullSoak {

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/charmbracelet/x/vt"
+	"charm.land/cvt"
 	"github.com/creack/pty"
 
 	"swarmforge/internal/testbed"
@@ -23,7 +23,7 @@ type terminal struct {
 	done chan error
 
 	mu       sync.Mutex
-	emulator *vt.Emulator
+	emulator *cvt.Emulator
 	raw      bytes.Buffer
 	bells    int
 }
@@ -37,8 +37,8 @@ func (b bed) openTerminal(width int, args ...string) *terminal {
 	cmd.Dir, cmd.Env = spec.Dir, spec.Environ
 	file, err := pty.StartWithSize(cmd, &pty.Winsize{Cols: uint16(width), Rows: uint16(height)})
 	b.check(err)
-	t := &terminal{bed: b, pty: file, done: make(chan error, 1), emulator: vt.NewEmulator(width, height)}
-	t.emulator.SetCallbacks(vt.Callbacks{Bell: func() { t.bells++ }})
+	t := &terminal{bed: b, pty: file, done: make(chan error, 1), emulator: cvt.NewEmulator(width, height)}
+	t.emulator.SetCallbacks(cvt.Callbacks{Bell: func() { t.bells++ }})
 	go func() { _, _ = io.Copy(file, t.emulator) }() // answers to the program's queries
 	go func() { _, _ = io.Copy(t, file) }()
 	go func() { t.done <- cmd.Wait() }()

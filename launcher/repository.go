@@ -44,7 +44,7 @@ func CheckRepository(p project.Project) error {
 }
 
 func readRepository(p project.Project) (repository, error) {
-	r := repository{Repo: git.Repo{Dir: p.Root}}
+	r := repository{Dir: p.Root}
 	out, err := r.Output("rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir",
 		"--git-path", "hooks", "--verify", "--quiet", "HEAD")
 	switch lines := strings.Split(out, "\n"); {

@@ -40,7 +40,7 @@ func surveyWorktrees(p project.Project) ([]*worktree, error) {
 	var examining errgroup.Group
 	examining.SetLimit(runtime.NumCPU() + 1)
 	for _, name := range names {
-		w := &worktree{Repo: git.Repo{Dir: p.Worktree(name)}, name: name, main: main}
+		w := &worktree{Dir: p.Worktree(name), name: name, main: main}
 		if !exists(filepath.Join(w.Dir, ".git")) || !main.owns(w.Dir) {
 			continue
 		}

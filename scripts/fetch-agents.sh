@@ -4,7 +4,7 @@
 # each program in its bin folder. No agent CLI and no install script is run.
 set -eu
 
-node_major=24
+node_major=26
 here=$(cd "$(dirname "$0")" && pwd)
 dest=${SWARM_TEST_CACHE:-$here/../.cache}/agents
 stamp=$(cat "$here/agents/package-lock.json" "$here/fetch-agents.sh" | cksum)

@@ -1,10 +1,10 @@
 #!/bin/sh
 # Usage: lint.sh [ARGUMENT...]
-# Runs the pinned golangci-lint, first fetching it into $SWARM_TEST_CACHE
+# Runs the pinned golangci-lint, first building it in $SWARM_TEST_CACHE
 # (default: .cache) if it is not there.
 set -eu
 
-version=2.12.2
+version=2.16.0
 root=$(cd "$(dirname "$0")/.." && pwd)
 cache=${SWARM_TEST_CACHE:-$root/.cache}
 mkdir -p "$cache"
@@ -15,15 +15,9 @@ dest=$cache/golangci-lint-$version
 # Given another checkout's, it looks there for the //nolint comments.
 export GOLANGCI_LINT_CACHE="$cache/lint-results$root"
 
-# conda-forge's build takes seconds to fetch, and compiling takes minutes.
-from_conda() {
-	command -v micromamba >/dev/null &&
-		micromamba create -q -y -p "$dest" --override-channels -c conda-forge "golangci-lint=$version"
-}
-
+# It is compiled here, since one built by an older Go cannot read this code.
 if [ ! -x "$dest/bin/golangci-lint" ]; then
-	echo "lint: fetching golangci-lint $version into $dest" >&2
-	rm -rf "$dest"
-	from_conda >&2 || GOBIN=$dest/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$version"
+	echo "lint: building golangci-lint $version in $dest" >&2
+	GOBIN=$dest/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$version"
 fi
 exec "$dest/bin/golangci-lint" run --allow-parallel-runners "$@"

@@ -54,7 +54,7 @@ const placeSize = 8
 
 // Open returns a project's index, which is empty if nothing was archived.
 func Open(p project.Project) (*Index, error) {
-	x := &Index{project: p, Summary: Summary{Done: map[string]int{}, Sent: map[string]int{}}, marks: io.NewSectionReader(bytes.NewReader(nil), 0, 0)}
+	x := &Index{project: p, Done: map[string]int{}, Sent: map[string]int{}, marks: io.NewSectionReader(bytes.NewReader(nil), 0, 0)}
 	f, err := os.Open(Dir(p, "index"))
 	if errors.Is(err, fs.ErrNotExist) {
 		return x, nil

@@ -85,7 +85,7 @@ func (d *Desk) ready(asBatch bool, may func(handoff.Item) bool) error {
 }
 
 func waiting(b handoff.Mailbox) bool {
-	for range b.Waiting("") {
+	for range b.Waiting("") { //nolint:errcheck // taking the mail reports it
 		return true
 	}
 	return false

@@ -47,7 +47,7 @@ func (o *Office) Watch(poke func()) (stop func(), err error) {
 					w.mu.Unlock()
 					poke()
 				}
-			case <-watcher.Errors: // lost events, which the rescan makes up for
+			case <-watcher.Errors: //nolint:errcheck // lost events, which the rescan makes up for
 			}
 		}
 	}()

@@ -44,7 +44,8 @@ func (r Repo) tipsSince(ref string, since int64) ([]string, error) {
 		var tips []string
 		for _, entry := range entries { // HASH NAME@{TIME}
 			hash, _, _ := strings.Cut(entry, " ")
-			if at, _ := strconv.ParseInt(entry[strings.LastIndexByte(entry, '{')+1:len(entry)-1], 10, 64); at >= since {
+			_, when, _ := strings.CutLast(strings.TrimSuffix(entry, "}"), "{")
+			if at, _ := strconv.ParseInt(when, 10, 64); at >= since {
 				tips = append(tips, hash)
 			}
 		}

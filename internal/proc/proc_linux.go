@@ -96,7 +96,8 @@ func environ(pid int) []byte {
 
 func stat(dir string) (state string, parent int) {
 	data, _ := os.ReadFile(dir + "/stat")
-	fields := strings.Fields(string(data[bytes.LastIndexByte(data, ')')+1:]))
+	_, afterName, _ := strings.CutLast(string(data), ")")
+	fields := strings.Fields(afterName)
 	if len(fields) < 2 {
 		return "", 0
 	}

@@ -16,7 +16,7 @@ func TestClassify(t *testing.T) {
 		{"fixture", IsFixture, "a/testdata/b.go Fixtures/a.json a.golden", "fixtures.go"},
 		{"vendored", IsVendored, "vendor/a/b.go a/node_modules/b.js", "vendor.go"},
 	} {
-		for _, file := range strings.Fields(c.yes + " " + c.no) {
+		for file := range strings.FieldsSeq(c.yes + " " + c.no) {
 			if want := among(file, c.yes); c.is(file) != want {
 				t.Errorf("%s is %s: want %v", file, c.name, want)
 			}

@@ -1,11 +1,11 @@
 package supervise
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
 	"time"
+	"uuid"
 
 	"swarmforge/adapters"
 	"swarmforge/handoff/ledger"
@@ -131,7 +131,7 @@ func (w *watcher) conversation(in post.Inbox) agent.Start {
 			c = task.Conversations[w.member.Name]
 		}
 	}
-	start := agent.Start{ID: uuid()}
+	start := agent.Start{ID: uuid.NewV4().String()}
 	switch {
 	case c.ID != "" && c.Under == w.spec.Rules && w.adapter.CanResume() && w.life.stillborn <= maxStillborn:
 		start.Conversation, start.Resume = c.ID, true
@@ -139,11 +139,4 @@ func (w *watcher) conversation(in post.Inbox) agent.Start {
 		start.Conversation = start.ID
 	}
 	return start
-}
-
-func uuid() string {
-	var b [16]byte
-	rand.Read(b[:])
-	b[6], b[8] = b[6]&0x0f|0x40, b[8]&0x3f|0x80
-	return fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:])
 }

@@ -31,7 +31,8 @@ func listTree(repo git.Repo, commit string) ([]*file, error) {
 	var files []*file
 	for entry := range split(out) {
 		if meta, path, _ := strings.Cut(entry, "\t"); strings.HasPrefix(meta, "100") {
-			files = append(files, &file{path: path, blob: meta[strings.LastIndexByte(meta, ' ')+1:]})
+			_, blob, _ := strings.CutLast(meta, " ")
+			files = append(files, &file{path: path, blob: blob})
 		}
 	}
 	return files, err

@@ -125,7 +125,7 @@ func (f *feed) run(ctx context.Context, show func(*snapshot)) {
 		case <-ctx.Done():
 			return
 		case <-events:
-		case <-failures:
+		case <-failures: //nolint:errcheck // lost events, so it is time to look
 		case <-ticker.C:
 		}
 	}

@@ -14,7 +14,6 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"pgregory.net/rapid"
 
-	"swarmforge/constitution"
 	"swarmforge/handoff"
 	"swarmforge/handoff/ledger"
 	"swarmforge/handoff/post"
@@ -39,9 +38,9 @@ func crowded(attention, roles, tasks int) *snapshot {
 	for i := range roles {
 		name := fmt.Sprint("role", i)
 		s.Roles = append(s.Roles, status.Role{Name: name, Agent: trick, Detail: trick, Tasks: []string{trick}})
-		s.team.Members = append(s.team.Members, &handoff.Member{Role: constitution.Role{Name: name, Base: name}})
+		s.team.Members = append(s.team.Members, &handoff.Member{Name: name, Base: name})
 	}
-	s.plans = []plan.View{{Name: trick, Goal: trick, Tasks: []plan.Item{{Task: plan.Task{ID: trick, Change: trick}}}}}[:tasks%2]
+	s.plans = []plan.View{{Name: trick, Goal: trick, Tasks: []plan.Item{{ID: trick, Change: trick}}}}[:tasks%2]
 	for i := range tasks {
 		s.Tasks = append(s.Tasks, status.Task{Name: fmt.Sprint(i, trick), Role: "role0", Stage: status.Held})
 	}

@@ -138,7 +138,7 @@ func FuzzParse(f *testing.F) {
 			}
 			return
 		}
-		r := &Run{Progress: Progress{Records: map[string]*Record{}}}
+		r := &Run{Records: map[string]*Record{}}
 		data, _ := json.Marshal(p)
 		if err := errors.Join(json.Unmarshal(data, &r.Plan), r.Plan.Check(team)); err != nil || r.Plan.Digest() != p.Digest() {
 			t.Fatalf("%s comes back as %+v, %v", data, r.Plan, err)

@@ -61,7 +61,7 @@ func Load(p project.Project, name string) (*Run, error) {
 	if !IsName(name, MaxName) {
 		return nil, nil
 	}
-	r := &Run{Progress: Progress{Records: map[string]*Record{}}}
+	r := &Run{Records: map[string]*Record{}}
 	if err := durable.ReadJSON(Path(p, name, CharterFile), &r.Charter); err != nil {
 		return nil, unlessMissing(err)
 	}

@@ -94,7 +94,7 @@ func (r *Run) View(l *ledger.Ledger, holds []Hold) View {
 	v.Goal, v.Tasks = p.Goal, make([]Item, len(p.Tasks))
 	holders, phase, blocked := holdersOf(l), r.Phase(), r.Blocked()
 	for i, t := range p.Tasks {
-		it := Item{Task: t, Name: p.TaskName(t.ID), Record: Record{State: Waiting}}
+		it := Item{Task: t, Name: p.TaskName(t.ID), State: Waiting}
 		if record := r.Records[t.ID]; record != nil {
 			it.Record = *record
 		}

@@ -11,7 +11,7 @@ import (
 
 func TestLongPlanShowsItsFailureFirst(t *testing.T) {
 	item := func(id string, state plan.State) []plan.Item {
-		return []plan.Item{{Task: plan.Task{ID: id}, Record: plan.Record{State: state}}}
+		return []plan.Item{{ID: id, State: state}}
 	}
 	tasks := slices.Concat(item("done", plan.Landed), slices.Repeat(item("later", plan.Waiting), 1000), item("busy", plan.Running), item("broken", plan.Failed))
 	page := html(t, &Report{Plans: []Plan{newPlan(plan.View{Name: "login", Tasks: tasks})}})

@@ -50,7 +50,7 @@ func TestTimeline(t *testing.T) {
 
 func TestChartSumsWhatItLeavesOut(t *testing.T) {
 	row := func(task string, input int64, dollars float64) tokens.Row {
-		return tokens.Row{Key: tokens.Key{Task: task}, Totals: tokens.Totals{Input: input, Cost: tokens.Dollars(dollars)}}
+		return tokens.Row{Task: task, Input: input, Cost: tokens.Dollars(dollars)}
 	}
 	c := newChart(row("", 253, 15).Totals, []tokens.Row{row("a", 1, 1), row("b", 50, 8), row("", 200, 4), row("d", 2, 2), row("unused", 0, 0)}, 2)
 	if b := c.Bars; b[0].Name != "b" || b[0].Parts[0].Length != 25 || b[1].Name != "(no task)" || b[1].CostLength != 50 {
@@ -63,7 +63,7 @@ func TestChartSumsWhatItLeavesOut(t *testing.T) {
 
 func TestWordsStayText(t *testing.T) {
 	const trick = `"'><script>alert(1)</script>`
-	used := tokens.Row{Key: tokens.Key{Task: trick}, Totals: tokens.Totals{Input: 5, Unpriced: 5}}
+	used := tokens.Row{Task: trick, Input: 5, Unpriced: 5}
 	chart := newChart(used.Totals, []tokens.Row{used}, 1)
 	page := html(t, &Report{
 		Project: trick, Attention: []ledger.Attention{{Text: trick, Command: trick}}, Notices: []string{trick},

@@ -49,9 +49,7 @@ func (s *stored) entry() entry {
 	return entry{
 		key: s.key(), conversation: uint32(refs), model: uint32(refs &^ reversalBit >> 32), reversal: refs&reversalBit != 0,
 		time: int64(s.word(2)), cost: Money(s.word(3)),
-		Tokens: transcript.Tokens{
-			Input: int64(s.word(4)), Output: int64(s.word(5)),
-			CacheRead: int64(s.word(6)), CacheWrite: int64(s.word(7)), CacheWriteHour: int64(s.word(8)),
-		},
+		Input: int64(s.word(4)), Output: int64(s.word(5)),
+		CacheRead: int64(s.word(6)), CacheWrite: int64(s.word(7)), CacheWriteHour: int64(s.word(8)),
 	}
 }

@@ -81,7 +81,8 @@ func readTree(repo git.Repo, args ...string) (map[string]Entry, error) {
 	tree := make(map[string]Entry, len(records))
 	for _, record := range records {
 		if meta, path, _ := strings.Cut(record, "\t"); meta[:6] != "040000" {
-			tree[path] = Entry{meta[:6], meta[strings.LastIndexByte(meta, ' ')+1:]}
+			_, blob, _ := strings.CutLast(meta, " ")
+			tree[path] = Entry{meta[:6], blob}
 		}
 	}
 	return tree, err

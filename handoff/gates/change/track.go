@@ -129,7 +129,7 @@ func (t *tracker) record(commit string, e edit, own []bool, wrote bool) {
 	tr := t.trails[e.path]
 	known := tr != nil
 	if !known {
-		tr = &trail{File: File{Path: e.path, First: commit}}
+		tr = &trail{Path: e.path, First: commit}
 		t.trails[e.path] = tr
 	}
 	unbroken := known && parents[0] == tr.last && len(tr.Steps) > 0 && tr.Steps[len(tr.Steps)-1].After == tr.Blob

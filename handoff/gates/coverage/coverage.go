@@ -86,14 +86,14 @@ func (p Profile) readGo(data string) error {
 		if line == "" || strings.HasPrefix(line, "mode:") {
 			continue
 		}
-		colon := strings.LastIndexByte(line, ':')
+		file, block, _ := strings.CutLast(line, ":")
 		var first, last, column, statements, runs int
-		_, err := fmt.Sscanf(line[colon+1:], "%d.%d,%d.%d %d %d", &first, &column, &last, &column, &statements, &runs)
-		if err != nil || colon < 0 || first < 0 || last > maxLine || last-first > maxBlock {
+		_, err := fmt.Sscanf(block, "%d.%d,%d.%d %d %d", &first, &column, &last, &column, &statements, &runs)
+		if err != nil || first < 0 || last > maxLine || last-first > maxBlock {
 			return fmt.Errorf("line %d is not a block of a Go profile", i+1)
 		}
 		for n := first; n <= last && statements > 0; n++ {
-			p.add(line[:colon], n, runs > 0)
+			p.add(file, n, runs > 0)
 		}
 	}
 	return nil

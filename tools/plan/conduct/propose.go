@@ -121,7 +121,7 @@ func (c *Conductor) create(by string, p plan.Plan) (*run, error) {
 		return nil, err
 	}
 	charter.Since = c.book.Offset
-	r := &plan.Run{Charter: charter, Progress: plan.Progress{Records: map[string]*plan.Record{}}}
+	r := &plan.Run{Charter: charter, Records: map[string]*plan.Record{}}
 	for _, left := range []string{plan.ClosedFile, plan.ProgressFile} { // by a closed plan of this name
 		if err := os.Remove(plan.Path(c.team.Project, p.Name, left)); err != nil && !os.IsNotExist(err) {
 			return nil, err

@@ -18,17 +18,18 @@ func TestSyntax(t *testing.T) {
 		bad        string // with its error on line 2
 		good       []string
 	}{
-		{"a.go", "", "package a\nfunc (", []string{"package a\nfunc F[T any]() {}"}},
+		{"a.go", "", "package a\nfunc (", []string{"package a\nfunc F[T any]() {}", "package a\nfunc (S) M[T any]() {}"}},
 		{"a.sh", "", "true\nif x; then", []string{"a=(1 2); [[ $a ]]", "#!/bin/zsh\nfor x (a b) echo $x"}},
 		{"script", "", "#!/usr/bin/env bash\nfi", []string{"not ( a script"}},
-		{"a.js", "", "a\nlet = = 1", []string{"const a = <b/>; return", "// @flow\nlet a: ?string", "#!/usr/bin/env node\nawait x"}},
+		{"a.js", "", "a\nlet = = 1", []string{"const a = <b/>; return", "{ using f = open() }", "// @flow\nlet a: ?string", "#!/usr/bin/env node\nawait x"}},
 		{"a.ts", "", "a\nfunction f( {]", []string{"const a = <T>b; @d class C { constructor(@i x) {} }"}},
 		{"a.d.ts", "", "\ninterface {", []string{"export const a: number; export function f(): void"}},
 		{"a.json", "", "{\"a\": \"{{x}}\",\n}", []string{"{/* c */ \"a\": 1,}", "{}\n{}\n", `{"a": {{ x }}}`}},
 		{"package.json", "", "{\n// c\n}", []string{"{}"}},
 		{"tsconfig.json", "", "{\n\"a\"}", []string{`{"a": 1,}`}},
 		{"a.toml", "", "a = 1\na = 2", []string{"a = 1", "a = {{ x }}"}},
-		{"a.yml", "", "a: ${{ x }}\nb: c: d", []string{"a: !Ref b\n---\nc: d", "{{- if .x }}\na: b\n{{- end }}"}},
+		{"a.yml", "", "a: ${{ x }}\nb: c: d", []string{"a: !Ref b\n---\nc: d", "{{- if .x }}\na: b\n{{- end }}", "%YAML 1.2\n---\na: b", "a: !!int b\na: &c [*c]", ""}},
+		{"a.yaml", "", "a: 1\nb: *c\nd: 2", []string{"a: &c 1\nb: *c"}},
 		{"templates/a.go", "", "package a\n}", []string{"package {{.Name}}"}},
 		{"a.py", "python3", "x = 'é'\ndef f(:", []string{"import absent\nprint('é')"}},
 		{"a.rb", "ruby", "x = 1\nx = )\n", []string{"require 'absent'"}},

@@ -9,13 +9,12 @@ import (
 	"io"
 	"path"
 	"regexp"
-	"strconv"
 	"strings"
 
 	"github.com/BurntSushi/toml"
 	esbuild "github.com/evanw/esbuild/pkg/api"
 	"github.com/tailscale/hujson"
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 	"mvdan.cc/sh/v3/syntax"
 
 	"swarmforge/handoff/gates/scan"
@@ -124,19 +123,16 @@ func parseTOML(f scan.File) *scan.Fault {
 	return nil
 }
 
-var yamlError = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
-
 func parseYAML(f scan.File) *scan.Fault {
 	for decoder := yaml.NewDecoder(strings.NewReader(f.Text)); ; {
 		err := decoder.Decode(new(yaml.Node)) // a Node takes any tag and expands no alias
 		if err == nil {
 			continue
 		}
-		m := yamlError.FindStringSubmatch(err.Error())
-		if m == nil || strings.Contains(err.Error(), "incompatible YAML document") { // %YAML 1.2
+		e, ok := errors.AsType[*yaml.LoadError](err)
+		if !ok || strings.Contains(e.Message, "incompatible YAML document") { // %YAML 1.2
 			return nil
 		}
-		line, _ := strconv.Atoi(m[1])
-		return &scan.Fault{Line: line, Message: err.Error()[len(m[0]):]}
+		return &scan.Fault{Line: e.Mark.Line, Message: e.Message}
 	}
 }
