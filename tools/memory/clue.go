@@ -27,6 +27,14 @@ type clue struct {
 	variants []variant
 }
 
+// admit lets v stand for the clue, at a share of its worth.
+func (c *clue) admit(v variant, weight float64) {
+	if v.entries > 0 {
+		v.rarity = weight * min(v.rarity, c.rarity)
+		c.variants = append(c.variants, v)
+	}
+}
+
 // A variant is a set of entries, as a list for each segment.
 type variant struct {
 	term    string
@@ -59,9 +67,7 @@ func (s *Store) wordClues(stems stemmer, words string) []clue {
 		exact := s.termVariant(term)
 		clues[i] = clue{term, exact.rarity, []variant{exact}}
 		for _, synonym := range synonyms[term] {
-			v := s.termVariant(synonym)
-			v.rarity = synonymWeight * min(v.rarity, exact.rarity)
-			clues[i].variants = append(clues[i].variants, v)
+			clues[i].admit(s.termVariant(synonym), synonymWeight)
 		}
 	}
 	return clues

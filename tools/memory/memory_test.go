@@ -177,6 +177,19 @@ func TestSharedFoldersMakeNoNote(t *testing.T) {
 	}
 }
 
+func TestRecallFindsOtherSpellings(t *testing.T) {
+	p := newProject(t)
+	p.add(Entry{Text: "Pin the infra image"}, Entry{Text: "Kubernetes evicts pods"}, Entry{Text: "Kube is slow"})
+	p.recalls("infrastructure", "note: Pin the infra image")
+	p.recalls("kube", "note: Kube is slow", "note: Kubernetes evicts pods")
+	p.recalls("ku")
+	p.add(Entry{Text: "The ebook is frozen"})
+	p.recalls("e book", "note: The ebook is frozen")
+	if notes := p.open().Relevant("infrastructure", nil); notes.Text != "" {
+		t.Errorf("a task is told, unasked, %q", notes.Text)
+	}
+}
+
 func TestAnswered(t *testing.T) {
 	p := newProject(t)
 	const question = "Which database do we use for sessions?"

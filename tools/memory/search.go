@@ -45,7 +45,7 @@ func (k Kind) is(other Kind) bool { return k == other }
 // Recall returns the n entries that match the words best.
 func (s *Store) Recall(words string, n int) []Entry {
 	var found []Entry
-	for _, h := range s.rank(search{s.wordClues(newStemmer(), words), anyKind, n, thorough}) {
+	for _, h := range s.rank(search{s.looseClues(newStemmer(), words), anyKind, n, thorough}) {
 		found = append(found, h.entry())
 	}
 	return found
