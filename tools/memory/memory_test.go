@@ -183,11 +183,15 @@ func TestRecallFindsOtherSpellings(t *testing.T) {
 	p.recalls("infrastructure", "note: Pin the infra image")
 	p.recalls("kube", "note: Kube is slow", "note: Kubernetes evicts pods")
 	p.recalls("ku")
-	p.add(Entry{Text: "The ebook is frozen"})
-	p.recalls("e book", "note: The ebook is frozen")
 	if notes := p.open().Relevant("infrastructure", nil); notes.Text != "" {
 		t.Errorf("a task is told, unasked, %q", notes.Text)
 	}
+}
+
+func TestFilesNameTheSubject(t *testing.T) {
+	p := newProject(t)
+	p.add(Entry{Text: "Retry twice", Files: []string{"billing/client.go"}}, Entry{Text: "Retry once. Unlike billing"})
+	p.recalls("billing retry", "note: Retry twice", "note: Retry once. Unlike billing")
 }
 
 func TestAnswered(t *testing.T) {

@@ -9,7 +9,7 @@ const (
 	// BM25's parameters.
 	saturation   = 1.2
 	lengthWeight = 0.6
-	// openingGain is added for a term of an entry's first sentence.
+	// openingGain is added for a term of an entry's first sentence, or of its files.
 	openingGain = 1.0
 )
 

@@ -11,7 +11,7 @@ import (
 )
 
 // indexFormat must change with the records, the parser or the terms.
-const indexFormat = "swarm memory 3"
+const indexFormat = "swarm memory 4"
 
 // The keys of an index. A word's stem is a key as it stands, and maps to postings.
 const (

@@ -17,6 +17,10 @@ const taskWords = `add after all allow always before bug change check code creat
 implement instead keep let like make more need never new no not now one only other out same set show support task
 test two up update use user way without work write`
 
+// askingWords turn up in questions on any subject.
+const askingWords = `actual again another back come down even ever few give given go kind know left look many much off
+over own plain put really see simple still take tell thing through turn whole`
+
 // synonymGroups has on each line words that programmers use for one another.
 //
 //go:embed synonyms.txt

@@ -11,7 +11,7 @@ type strength byte
 
 const (
 	mention   strength = 8
-	inOpening strength = 0x80 // the term is in the first sentence
+	inOpening strength = 0x80 // the term is in the first sentence, or in a file's path
 )
 
 func (s strength) uses() float64 { return float64(s&^inOpening) / float64(mention) }
@@ -24,7 +24,8 @@ const (
 )
 
 // weigh returns the strength of each of an entry's terms, and how many it has in
-// all. Early ones count for more, since people put the point first.
+// all. Early ones count for more, since people put the point first, and so do
+// those of its files, which name the subject that the text takes for granted.
 func (s stemmer) weigh(e Entry, subject string) (strengths map[string]strength, length int) {
 	terms := s.terms(e.searchable() + " " + subject)
 	strengths = make(map[string]strength, len(terms))
@@ -32,7 +33,11 @@ func (s stemmer) weigh(e Entry, subject string) (strengths map[string]strength, 
 		early := strength(int(mention) * leadTerms / (leadTerms + i))
 		strengths[term] = min(strengths[term]+mention+early, inOpening-1)
 	}
-	for _, term := range terms[:min(len(s.terms(e.opening())), maxOpening)] {
+	for _, term := range s.folders(e.Files) {
+		strengths[term] = min(strengths[term]+2*mention, inOpening-1)
+	}
+	places := s.terms(Entry{Files: e.Files}.searchable())
+	for _, term := range append(places, terms[:min(len(s.terms(e.opening())), maxOpening)]...) {
 		strengths[term] |= inOpening
 	}
 	return strengths, len(terms)

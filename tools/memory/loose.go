@@ -1,13 +1,12 @@
 package memory
 
-import (
-	"slices"
-	"strings"
-)
+import "slices"
 
 const (
 	// spellingWeight is the worth of another spelling of a word, against the word.
 	spellingWeight = 0.5
+	// lightWeight is the worth of a word that any query may hold, however rare in the store.
+	lightWeight = 0.75
 	// minAbbreviation is the fewest bytes that may stand for a longer word.
 	minAbbreviation = 3
 	// maxCompletions is the most longer words that are tried for one.
@@ -15,14 +14,19 @@ const (
 )
 
 // looseClues is wordClues for a search that somebody asked for, in which a near
-// miss does no harm. A word is also found cut short, at greater length, and
-// joined to its neighbour: hexadecimal as hex, cos as cosine, user name as username.
+// miss does no harm. A word is also found cut short and at greater length:
+// hexadecimal as hex, and cos as cosine.
 func (s *Store) looseClues(stems stemmer, words string) []clue {
-	clues, joined := s.wordClues(stems, words), stems.compounds(words[:min(len(words), MaxText)])
+	clues, light := s.wordClues(stems, words), stems.terms(taskWords+" "+askingWords)
 	for i := range clues {
 		c := &clues[i]
-		for _, term := range distinct(slices.Concat(abbreviations(c.term), s.completions(c.term), joined[c.term])) {
+		for _, term := range slices.Concat(abbreviations(c.term), s.completions(c.term)) {
 			c.admit(s.termVariant(term), spellingWeight)
+		}
+		if slices.Contains(light, c.term) {
+			for k := range c.variants {
+				c.variants[k].rarity *= lightWeight
+			}
 		}
 	}
 	return clues
@@ -53,21 +57,4 @@ func (s *Store) completions(term string) (longer []string) {
 		}
 	}
 	return longer
-}
-
-// compounds returns, by a word's stem, those of the word joined to each neighbour.
-func (s stemmer) compounds(text string) map[string][]string {
-	found, previous := map[string][]string{}, ""
-	for word := range words(strings.ToLower(text)) {
-		if s.stem(word) == "" {
-			continue
-		}
-		if both := s.stem(previous + word); previous != "" && both != "" {
-			for _, part := range []string{s.stem(previous), s.stem(word)} {
-				found[part] = append(found[part], both)
-			}
-		}
-		previous = word
-	}
-	return found
 }
