@@ -20,6 +20,8 @@ const (
 	maxTaskFiles = 20
 	// maxCandidates is the number of best hits that are judged for relevance.
 	maxCandidates = 12
+	// maxRefitted is the number of best hits that Recall reads, to order them better.
+	maxRefitted = 40
 	// The efforts of a search that is asked for, and of one that comes with every task.
 	thorough, quick = 100_000, 3000
 )
@@ -44,8 +46,12 @@ func (k Kind) is(other Kind) bool { return k == other }
 
 // Recall returns the n entries that match the words best.
 func (s *Store) Recall(words string, n int) []Entry {
+	stems := newStemmer()
+	clues := s.looseClues(stems, words)
+	hits := s.rank(search{clues, anyKind, max(n, maxRefitted), thorough})
+	s.refit(hits, stems, clues)
 	var found []Entry
-	for _, h := range s.rank(search{s.looseClues(newStemmer(), words), anyKind, n, thorough}) {
+	for _, h := range hits[:min(n, len(hits))] {
 		found = append(found, h.entry())
 	}
 	return found
