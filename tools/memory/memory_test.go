@@ -194,6 +194,12 @@ func TestFilesNameTheSubject(t *testing.T) {
 	p.recalls("billing retry", "note: Retry twice", "note: Retry once. Unlike billing")
 }
 
+func TestRecallPrefersTheClosestFit(t *testing.T) {
+	p := newProject(t)
+	p.add(Entry{Text: "Sessions expire hourly"}, Entry{Text: "Kiosk sessions expire: sessions expire at checkout"})
+	p.recalls("sessions expire", "note: Sessions expire hourly", "note: Kiosk sessions expire: sessions expire at checkout")
+}
+
 func TestAnswered(t *testing.T) {
 	p := newProject(t)
 	const question = "Which database do we use for sessions?"

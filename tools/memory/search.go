@@ -49,7 +49,7 @@ func (s *Store) Recall(words string, n int) []Entry {
 	stems := newStemmer()
 	clues := s.looseClues(stems, words)
 	hits := s.rank(search{clues, anyKind, max(n, maxRefitted), thorough})
-	s.refit(hits, stems, clues)
+	s.refit(hits[:min(len(hits), maxRefitted)], stems, clues)
 	var found []Entry
 	for _, h := range hits[:min(n, len(hits))] {
 		found = append(found, h.entry())
