@@ -21,7 +21,7 @@ import (
 )
 
 const (
-	ccusageVersion = "20.0.26"
+	ccusageVersion = "20.0.24"
 	// peakVar has this program run another and print its peak memory, since the
 	// system tells that only for all of a process's children together.
 	peakVar = "SWARM_BENCH_PEAK"
