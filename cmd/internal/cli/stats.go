@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+
 	"github.com/spf13/cobra"
 
 	"swarmforge/tools/memory/keeper"
@@ -26,10 +28,12 @@ func statsCommand(a *app) *cobra.Command {
 		if err := keeper.AddUsage(team, a.getenv, outcomes); err != nil {
 			return nil, err
 		}
+		bases := map[string]string{} // a pool's members make one sample
+		for _, m := range team.Members {
+			bases[m.Name] = m.Base
+		}
 		for i, o := range outcomes {
-			if m, err := team.Member(o.Role); err == nil {
-				outcomes[i].Role = m.Base // a pool's members make one sample
-			}
+			outcomes[i].Role = cmp.Or(bases[o.Role], o.Role)
 		}
 		return learn.Stats(outcomes), nil
 	})
