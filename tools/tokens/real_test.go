@@ -18,7 +18,7 @@ import (
 	"swarmforge/adapters/transcript"
 	"swarmforge/internal/mockmodel"
 	"swarmforge/internal/realcli"
-	"swarmforge/internal/run"
+	"swarmforge/internal/testbed"
 )
 
 func TestMain(m *testing.M) {
@@ -112,8 +112,9 @@ func script(d drive, childEnds func(), childLogged <-chan struct{}) mockmodel.Sc
 
 func TestRealCLIs(t *testing.T) {
 	realcli.Require(t)
-	sqlite := filepath.Join(t.TempDir(), "swarm-sqlite")
-	must(t, run.Cmd{Args: []string{"go", "build", "-buildvcs=false", "-o", sqlite, "swarmforge/cmd/swarm-sqlite"}}.Run())
+	bin, err := testbed.Bin()
+	must(t, err)
+	sqlite := filepath.Join(bin, "swarm-sqlite")
 	for _, cli := range realcli.CLIs() {
 		t.Run(cli, func(t *testing.T) {
 			t.Parallel()
