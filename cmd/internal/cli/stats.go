@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -30,10 +31,10 @@ func statsCommand(a *app) *cobra.Command {
 		}
 		bases := map[string]string{} // a pool's members make one sample
 		for _, m := range team.Members {
-			bases[m.Name] = m.Base
+			bases[strings.ToLower(m.Name)] = m.Base
 		}
 		for i, o := range outcomes {
-			outcomes[i].Role = cmp.Or(bases[o.Role], o.Role)
+			outcomes[i].Role = cmp.Or(bases[strings.ToLower(o.Role)], o.Role)
 		}
 		return learn.Stats(outcomes), nil
 	})
