@@ -9,20 +9,27 @@ const clueGain, textGain, filesGain = 2.5, 10, 7
 // fitLead is the position at which a term of the text counts half.
 const fitLead = 3
 
+// A fit measures entries against one query.
+type fit struct {
+	*Store
+	asked map[string]bool
+	// rarities are those looked up so far, since hits share most of their terms.
+	rarities map[string]float64
+}
+
 // refit orders hits by their scores and by how closely they fit the clues. BM25
 // asks only how much of a query an entry has, so it cannot tell an entry on just
 // that subject from one on a wider or a narrower one.
 func (s *Store) refit(hits []hit, stems stemmer, clues []clue) {
-	asked := map[string]bool{}
+	f := fit{Store: s, asked: map[string]bool{}, rarities: map[string]float64{}}
 	for _, c := range clues {
 		for _, v := range c.variants {
-			asked[v.term] = true
+			f.asked[v.term] = true
 		}
 	}
 	for i, h := range hits {
 		e := h.entry()
-		text, files := stems.terms(e.Question+" "+e.Text), stems.terms(Entry{Files: e.Files}.searchable())
-		gain := textGain*s.accountedFor(text, asked, fitLead) + filesGain*s.accountedFor(files, asked, maxQueryTerms)
+		gain := textGain*f.accountedFor(stems.terms(e.Question+" "+e.Text), fitLead) + filesGain*f.accountedFor(stems.paths(e.Files), maxQueryTerms)
 		for k := range clues {
 			if s.score(h.ref, clues[k:k+1]) > 0 {
 				gain += clueGain
@@ -35,14 +42,17 @@ func (s *Store) refit(hits []hit, stems stemmer, clues []clue) {
 
 // accountedFor returns the share of terms that were asked for, weighed by
 // rarity and by position. The one at lead counts half.
-func (s *Store) accountedFor(terms []string, asked map[string]bool, lead float64) float64 {
+func (f fit) accountedFor(terms []string, lead float64) float64 {
 	var some, all float64
 	for i, term := range terms[:min(len(terms), maxQueryTerms)] {
 		if slices.Contains(terms[:i], term) {
 			continue
 		}
-		worth := s.termVariant(term).rarity * lead / (lead + float64(i))
-		if all += worth; asked[term] {
+		if _, known := f.rarities[term]; !known {
+			f.rarities[term] = f.termVariant(term).rarity
+		}
+		worth := f.rarities[term] * lead / (lead + float64(i))
+		if all += worth; f.asked[term] {
 			some += worth
 		}
 	}

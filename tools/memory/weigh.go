@@ -36,12 +36,14 @@ func (s stemmer) weigh(e Entry, subject string) (strengths map[string]strength, 
 	for _, term := range s.folders(e.Files) {
 		strengths[term] = min(strengths[term]+2*mention, inOpening-1)
 	}
-	places := s.terms(Entry{Files: e.Files}.searchable())
-	for _, term := range append(places, terms[:min(len(s.terms(e.opening())), maxOpening)]...) {
+	for _, term := range append(s.paths(e.Files), terms[:min(len(s.terms(e.opening())), maxOpening)]...) {
 		strengths[term] |= inOpening
 	}
 	return strengths, len(terms)
 }
+
+// paths returns the terms of the folders and the names of files.
+func (s stemmer) paths(files []string) []string { return s.terms(Entry{Files: files}.searchable()) }
 
 // opening returns the question, or else the first sentence.
 func (e Entry) opening() string {
