@@ -14,7 +14,6 @@ import (
 
 	"github.com/creack/pty"
 
-	"swarmforge/handoff/ledger"
 	"swarmforge/internal/journal"
 	"swarmforge/internal/project"
 	"swarmforge/internal/testbed"
@@ -93,17 +92,19 @@ func TestStartAttachesAndOutlivesItsTerminal(t *testing.T) {
 
 func TestStartDelaySpacesTheAgents(t *testing.T) {
 	t.Parallel()
+	const delay = 200 * time.Millisecond
 	b := newBed(t, "swarmforge.conf", "window one standin master\nwindow two standin none\nwindow three standin none\n")
-	b.run("SWARMFORGE_AGENT_START_DELAY_MS=200", "swarm")
-	var starts []time.Time
-	_, err := journal.Read(ledger.JournalPath(project.Project{Root: b.Project}), 0, nil, func(e journal.Event) {
-		if e.Type == journal.Started {
-			starts = append(starts, e.Time)
+	// The first start takes longer than the delay, and must not use it up.
+	b.check(b.Write("../home/.tmux.conf", `set-hook -g after-new-session 'if -F "#{==:#S,swarmforge-one}" "run \"sleep 0.3\""'`+"\n"))
+	b.run(fmt.Sprint("SWARMFORGE_AGENT_START_DELAY_MS=", delay.Milliseconds()), "swarm")
+	starts := stage{b, project.Project{Root: b.Project}}.events(journal.Started)
+	if len(starts) != 3 {
+		t.Fatalf("by the time swarm was ready, %d of 3 agents had started", len(starts))
+	}
+	for i, e := range starts[1:] {
+		// A lower bound, which a busy machine cannot break.
+		if gap := e.Time.Sub(starts[i].Time); gap < delay {
+			t.Errorf("%s started %v after %s", e.Role, gap, starts[i].Role)
 		}
-	})
-	b.check(err)
-	// A lower bound, which a busy machine cannot break.
-	if len(starts) != 3 || starts[2].Sub(starts[0]) < 300*time.Millisecond {
-		t.Errorf("by the time swarm was ready, agents had started at %v", starts)
 	}
 }

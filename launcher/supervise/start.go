@@ -70,12 +70,13 @@ func (w *watcher) cleared() bool {
 
 // start runs the agent. If work waits, the wake is its first message.
 func (w *watcher) start(in post.Inbox) error {
+	// The gap runs from the end of a start, or a slow one would use it up.
+	defer func() { w.nextStart = w.now().Add(w.startGap) }()
 	now, name := w.now(), w.member.Name
 	start := w.conversation(in)
 	w.sight = sight{state: adapters.Starting, since: now, progressed: now}
 	w.call, w.cut, w.turn = call{}, cut{}, turn{woken: now}
 	w.life = life{started: now, alive: now, unlisted: true, launching: true, record: w.life.record}
-	w.nextStart = now.Add(w.startGap)
 	w.listWithin(0)
 	w.setState(string(adapters.Starting), Launching)
 	w.book.Clear(w.key)
