@@ -55,7 +55,8 @@ func (s *Supervisor) Alert(role string) {
 
 // interrupt types the keys that end a turn. With none that are safe, the try only counts.
 func (w *watcher) interrupt() error {
-	w.cut.tries, w.cut.last = w.cut.tries+1, w.now()
+	// However long the typing takes, the next try keeps its distance.
+	defer func() { w.cut.tries, w.cut.last = w.cut.tries+1, w.now() }()
 	keys := w.adapter.InterruptOn(w.sight.screen)
 	if keys == "" {
 		return nil

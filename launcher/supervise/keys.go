@@ -67,7 +67,7 @@ func (w *watcher) wake(why string) error {
 	if err := w.tmux.Paste(w.pane.ID, keys); err != nil {
 		return err
 	}
-	w.call.placed(now, why, submitted)
+	w.call.placed(w.now(), why, submitted) // the pause before a CR runs from here
 	w.turn = turn{woken: now}
 	w.book.Add(journal.Event{Type: journal.Woke, Role: w.member.Name, Kind: why})
 	if !submitted {
