@@ -64,7 +64,7 @@ func (l *launch) furnish(r constitution.Role, included func() ([]string, error))
 		}
 	}
 	if exists(filepath.Join(dir, ".gitmodules")) {
-		if err := (git.Repo{Dir: dir}).Run("submodule", "update", "--init", "--recursive"); err != nil {
+		if err := (git.Repo{Dir: dir}).InitSubmodules(); err != nil {
 			return fmt.Errorf("check out the submodules of %s: %w", r.Name, err)
 		}
 	}
