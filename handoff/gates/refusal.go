@@ -2,6 +2,7 @@ package gates
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -26,11 +27,20 @@ func (r *Report) Refusal(attempt, limit int) string {
 	var b strings.Builder
 	room := refusalBytes - len(head) - len(foot)
 	for i, g := range failed {
+		if j := slices.IndexFunc(failed[:i], g.echoes); j >= 0 {
+			g.Tail = "(the same as for " + failed[j].Name + ")"
+		}
 		part := g.refusal(room / (len(failed) - i))
 		room -= len(part)
 		b.WriteString(part)
 	}
 	return head + b.String() + foot
+}
+
+// echoes reports whether g printed what another gate did, but for how long it took.
+func (g Result) echoes(other Result) bool {
+	times := regexp.MustCompile(duration)
+	return g.Tail != "" && times.ReplaceAllString(g.Tail, "") == times.ReplaceAllString(other.Tail, "")
 }
 
 // FaultsWork reports whether a gate failed for the commits, and not only for the

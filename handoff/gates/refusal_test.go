@@ -32,6 +32,19 @@ func TestRefusal(t *testing.T) {
 	}
 }
 
+func TestRefusalShowsTheSameOutputOnce(t *testing.T) {
+	failed := func(name, tail string) Result {
+		return Result{Name: name, Status: Failed, Findings: []Finding{{Reason: "failed"}}, Tail: tail}
+	}
+	r := Report{Gates: []Result{
+		failed("lint", "--- FAIL: TestB (0.01s)"), failed("test", "--- FAIL: TestA (0.01s)"), failed("done_when", "--- FAIL: TestA (0.02s)"),
+	}}
+	got := r.Refusal(1, 5)
+	if strings.Count(got, "TestA") != 1 || !strings.Contains(got, "TestB") || !strings.Contains(got, "| (the same as for test)\n") {
+		t.Errorf("got\n%s", got)
+	}
+}
+
 func TestRefusalStaysShort(t *testing.T) {
 	all := Names(constitution.DefaultGates())
 	long := rapid.Map(rapid.IntRange(0, 300), func(n int) string { return strings.Repeat("é word", n) })
