@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"hash/fnv"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -37,6 +38,7 @@ func (l *launch) record() (*handoff.Team, error) {
 	old, _ := agent.Read(l.project) // empty before the first start
 	l.assignPorts(old)
 	l.announceRules(old)
+	l.announceRemovals(old)
 
 	team := handoff.NewTeam(l.project, l.config, rows)
 	for _, m := range team.Members {
@@ -120,6 +122,14 @@ func (l *launch) announceRules(old *agent.Roster) {
 	}
 	if len(roles) > 0 {
 		l.tell("New rules for %s: each begins a new conversation once it is idle and holds no task.", text.List(roles, 12))
+	}
+}
+
+// announceRemovals names the roles that the daemon is about to stop for good.
+func (l *launch) announceRemovals(old *agent.Roster) {
+	roles := slices.DeleteFunc(slices.Sorted(maps.Keys(old.Specs)), func(role string) bool { return l.roster.Specs[role] != nil })
+	if len(roles) > 0 {
+		l.tell("No longer in the conf, so stopped: %s. Worktrees and mail stay.", text.List(roles, 12))
 	}
 }
 
