@@ -40,10 +40,11 @@ func Handle[Args any](o *Office, op string, who Who, serve func(from string, arg
 	}}
 }
 
-// serve answers the requests that have come in.
+// serve answers the requests that have come in. The person's come last, since
+// they act on what the roles have done.
 func (o *Office) serve() error {
 	var err error
-	for _, b := range o.boxes {
+	for _, b := range slices.Concat(o.boxes[1:], o.boxes[:1]) {
 		if !b.asked {
 			continue
 		}
