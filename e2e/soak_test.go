@@ -84,10 +84,15 @@ func TestSoak(t *testing.T) {
 	early := s.footprint()
 	s.play(s.rounds*5/8, s.rounds, false)
 	late := s.footprint()
+	// A git that the daemon is still waiting for holds descriptors, and gives them back.
+	s.until("the daemon's descriptors stay flat", func() bool {
+		late.descriptors = s.footprint().descriptors
+		return late.descriptors <= early.descriptors+2
+	})
 	t.Logf("%d handoffs (%d of commits) through %d roles in %v; killed %v; %d of %d wakes dropped; the daemon went from %+v to %+v",
 		len(s.completed), len(s.hops), s.roles, time.Since(start).Round(time.Second), s.killed, s.count("dropped"), s.wakes, early, late)
-	if late.pid != early.pid || late.megabytes > early.megabytes+5 || late.descriptors > early.descriptors+2 {
-		t.Error("the daemon's memory or descriptors did not stay flat")
+	if late.pid != early.pid || late.megabytes > early.megabytes+5 {
+		t.Error("the daemon's memory did not stay flat")
 	}
 	s.audit()
 

@@ -187,7 +187,8 @@ func TestStatusLineKeysAndNotices(t *testing.T) {
 	t.Parallel()
 	b := newBed(t, "swarmforge.conf", watchConf,
 		"swarmforge.toml", "[notify]\ncommand = 'cat >>$WORK/events'\n[role.maker]\nlazy = true\n",
-		"../home/.tmux.conf", "set -g prefix C-a\nset -g default-command sh\nbind g set -g @mine pressed\n",
+		// tmux takes keys that come within a millisecond for a paste.
+		"../home/.tmux.conf", "set -g assume-paste-time 0\nset -g prefix C-a\nset -g default-command sh\nbind g set -g @mine pressed\n",
 		"../bin/notify-send", "#!/bin/sh\nprintf '%s\\n' \"$@\" >>$WORK/desktop\n")
 	b.run("swarm")
 	term := b.openTerminal(160, "swarm", "attach")
