@@ -9,12 +9,10 @@ import (
 	"sync"
 )
 
-const duration = `\b\d+(\.\d+)? ?([nµum]?s|sec(ond)?s?|m|min)\b`
-
 // volatile matches what differs between two runs of one failure: temporary
 // paths, times, addresses, ids and seeds.
 var volatile = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\S*/(tmp|temp|var/folders)/\S*|` + duration + `|\b\d+m[\d.]+s|\d+\.\d+|` +
+	return regexp.MustCompile(`\S*/(tmp|temp|var/folders)/\S*|\b\d+(\.\d+)? ?([nµum]?s|sec(ond)?s?|m|min)\b|\b\d+m[\d.]+s|\d+\.\d+|` +
 		`\d+:\d\d:\d\d|\d{4}[-/]\d\d[-/]\d\d|\b0x[0-9a-f]+|\b[0-9a-f]{7,}\b|\d{4,}|goroutine \d+|\(cached\)|:\d+`)
 })
 

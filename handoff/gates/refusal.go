@@ -13,6 +13,9 @@ import (
 // even at three bytes to the token, which is what paths and code cost.
 const refusalBytes = 1050
 
+// quoteMark starts each line of a command's output.
+const quoteMark = "  | "
+
 // Refusal tells an agent why its work was not handed on and what to do. A
 // limit of 0 leaves the attempt out.
 func (r *Report) Refusal(attempt, limit int) string {
@@ -26,11 +29,15 @@ func (r *Report) Refusal(attempt, limit int) string {
 
 	var b strings.Builder
 	room := refusalBytes - len(head) - len(foot)
+	var quoted []Result
 	for i, g := range failed {
-		if j := slices.IndexFunc(failed[:i], g.echoes); j >= 0 {
-			g.Tail = "(the same as for " + failed[j].Name + ")"
+		if j := slices.IndexFunc(quoted, g.echoes); j >= 0 {
+			g.Tail = "(the same as for " + quoted[j].Name + ")"
 		}
 		part := g.refusal(room / (len(failed) - i))
+		if strings.Contains(part, "\n"+quoteMark) {
+			quoted = append(quoted, g)
+		}
 		room -= len(part)
 		b.WriteString(part)
 	}
@@ -39,8 +46,8 @@ func (r *Report) Refusal(attempt, limit int) string {
 
 // echoes reports whether g printed what another gate did, but for how long it took.
 func (g Result) echoes(other Result) bool {
-	times := regexp.MustCompile(duration)
-	return g.Tail != "" && times.ReplaceAllString(g.Tail, "") == times.ReplaceAllString(other.Tail, "")
+	times := regexp.MustCompile(`\d+\.\d+ ?m?s\b`)
+	return times.ReplaceAllString(g.Tail, "") == times.ReplaceAllString(other.Tail, "")
 }
 
 // FaultsWork reports whether a gate failed for the commits, and not only for the
@@ -79,7 +86,7 @@ func (g Result) refusal(room int) string {
 		out += line + "\n"
 	}
 	for line := range strings.Lines(g.Tail) {
-		if line = "  | " + text.Line(line) + "\n"; len(out)+len(line) > room {
+		if line = quoteMark + text.Line(line) + "\n"; len(out)+len(line) > room {
 			break
 		}
 		out += line

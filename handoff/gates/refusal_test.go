@@ -33,15 +33,19 @@ func TestRefusal(t *testing.T) {
 }
 
 func TestRefusalShowsTheSameOutputOnce(t *testing.T) {
-	failed := func(name, tail string) Result {
-		return Result{Name: name, Status: Failed, Findings: []Finding{{Reason: "failed"}}, Tail: tail}
-	}
-	r := Report{Gates: []Result{
-		failed("lint", "--- FAIL: TestB (0.01s)"), failed("test", "--- FAIL: TestA (0.01s)"), failed("done_when", "--- FAIL: TestA (0.02s)"),
-	}}
-	got := r.Refusal(1, 5)
-	if strings.Count(got, "TestA") != 1 || !strings.Contains(got, "TestB") || !strings.Contains(got, "| (the same as for test)\n") {
-		t.Errorf("got\n%s", got)
+	long := strings.Repeat("x", 500) // too long for the first gate's share
+	for _, c := range []struct{ first, second, shown string }{
+		{"--- FAIL: TestA (0.01s)", "--- FAIL: TestA (0.02s)", "(the same as for test)"},
+		{"got 5s", "got 10ms", "got 10ms"},
+		{long, long, long},
+	} {
+		r := Report{Gates: []Result{{Name: "test", Tail: c.first}, {Name: "done_when", Tail: c.second}}}
+		for i := range r.Gates {
+			r.Gates[i].Status, r.Gates[i].Findings = Failed, []Finding{{Reason: "failed"}}
+		}
+		if _, second, _ := strings.Cut(r.Refusal(1, 5), "done_when: "); !strings.Contains(second, "| "+c.shown+"\n") {
+			t.Errorf("after %q, %q is shown as %q", c.first, c.second, second)
+		}
 	}
 }
 
