@@ -63,10 +63,8 @@ func (l *launch) furnish(r constitution.Role, included func() ([]string, error))
 			return fmt.Errorf("%s: copy %s to %s: %w", includeFile, path, r.Name, err)
 		}
 	}
-	if exists(filepath.Join(dir, ".gitmodules")) {
-		if err := (git.Repo{Dir: dir}).InitSubmodules(); err != nil {
-			return fmt.Errorf("check out the submodules of %s: %w", r.Name, err)
-		}
+	if err := (git.Repo{Dir: dir}).InitSubmodules(); err != nil {
+		return fmt.Errorf("check out the submodules of %s: %w", r.Name, err)
 	}
 	if setup := l.config.Worktree.Setup; setup != "" {
 		l.tell("Setting up the worktree of %s: %s", r.Name, setup)

@@ -157,8 +157,11 @@ func (w *worktree) readRepositories() error {
 	if !exists(filepath.Join(w.Dir, ".gitmodules")) {
 		return nil
 	}
-	const script = `[ -z "$(git status --porcelain; git rev-list -n 1 --all --not --remotes --tags)" ] || printf '%s/\0' "$displaypath"`
-	submodules, err := w.Paths("submodule", "foreach", "--quiet", "--recursive", script)
+	// The main checkout's clone complains of a commit that it lacks, and lists one that it could drop.
+	const script = `unpushed=$(git rev-list --all --not --remotes --tags)
+		work=$(git status --porcelain; [ -z "$unpushed" ] || echo "$unpushed" | git -C "$MAIN/$displaypath" rev-list --stdin --not --all 2>&1)
+		[ -z "$work" ] || printf '%s/\0' "$displaypath"`
+	submodules, err := git.Repo{Dir: w.Dir, Env: []string{"MAIN=" + w.main.Dir}}.Paths("submodule", "foreach", "--quiet", "--recursive", script)
 	w.repositories = append(w.repositories, submodules...)
 	return err
 }
