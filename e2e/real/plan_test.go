@@ -2,15 +2,19 @@ package real
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
 	"testing"
 
 	"swarmforge/constitution"
+	"swarmforge/handoff/ledger"
 	"swarmforge/internal/journal"
 	"swarmforge/internal/mockmodel"
+	"swarmforge/internal/testbed"
 	"swarmforge/tools/memory/learn"
 	"swarmforge/tools/plan"
 )
@@ -93,6 +97,18 @@ func (s *swarm) checkStats() {
 	}
 }
 
+// awaitPickup waits until the journal shows a role at work, from when its tokens
+// count for the task. A real model is slower than the daemon.
+func (s *swarm) awaitPickup(role string) {
+	_ = testbed.Await(func() error { // checkStats finds what comes of a failure
+		l, err := ledger.Read(s.project)
+		if err == nil && !slices.ContainsFunc(slices.Collect(maps.Values(l.Role(role).Mail)), func(m *ledger.Mail) bool { return m.Taken }) {
+			return errors.New("nothing is taken")
+		}
+		return err
+	})
+}
+
 // playConductorPack returns what each role does. It goes by what it is shown, so
 // that it can take up its work after a restart.
 func (s *swarm) playConductorPack() func(mockmodel.Item) []mockmodel.Reply {
@@ -100,6 +116,7 @@ func (s *swarm) playConductorPack() func(mockmodel.Item) []mockmodel.Reply {
 	return func(it mockmodel.Item) []mockmodel.Reply {
 		if len(it.Tasks) > 0 {
 			holds[it.Role] = it.Tasks[len(it.Tasks)-1]
+			s.awaitPickup(it.Role)
 		}
 		_, id := plan.SplitName(holds[it.Role])
 		commit, pass := fmt.Sprintf(`git add -A && git commit --allow-empty -m "Write %s"`, id), "swarm done --no-changes --task "+holds[it.Role]
@@ -122,7 +139,7 @@ func (s *swarm) playConductorPack() func(mockmodel.Item) []mockmodel.Reply {
 			rejected = true
 			return mockmodel.Shell(`swarm done --back "Important: write it as a capital"`)
 		case it.Role == "reviewer", it.Role == "tester":
-			return mockmodel.Shell(pass)
+			return mockmodel.Shell("git log -1", pass) // codex logs a response only once its command has run
 		case it.Role == "docs":
 			return write("letters.md", "Letters\n")
 		case strings.Contains(it.Output, "REWORK"):
