@@ -65,9 +65,7 @@ func TestAWarningSparesATurnThatNoWakeWouldResume(t *testing.T) {
 	s.setToWork("maker")
 	s.setToWork("checker")
 	warn := func(role string) {
-		call := fmt.Sprintf(`{"cwd": %q, "type": "call", "tool": "ls"}`+"\n", s.project.Worktree(role))
-		s.check(s.Write("../"+role+".jsonl", strings.Repeat(call, 5)))
-		s.until("a warning", func() bool { return len(s.ledger().Role(role).Mail) == 2 })
+		s.repeatCall(role)
 		s.linger(300 * time.Millisecond)
 		s.uninterrupted(role)
 	}
@@ -75,6 +73,30 @@ func TestAWarningSparesATurnThatNoWakeWouldResume(t *testing.T) {
 	warn("maker")
 	s.run("swarm", "pause")
 	warn("checker")
+}
+
+func TestGuardrailsFindALogThatBeginsLateInATurn(t *testing.T) {
+	t.Parallel()
+	for name, meanwhile := range map[string]func(stage){
+		"slow start": func(s stage) { s.linger(6 * time.Second) }, // past the first look
+		"new daemon": stage.killDaemon,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := newStage(t, twoPuppets, "", "swarmforge/adapters/puppet.transcript.toml", puppetLogs)
+			s.setToWork("maker")
+			meanwhile(s)
+			s.repeatCall("maker")
+		})
+	}
+}
+
+// repeatCall writes a log in which a role loops, and waits for the warning.
+func (s stage) repeatCall(role string) {
+	s.t.Helper()
+	call := fmt.Sprintf(`{"cwd": %q, "type": "call", "tool": "ls"}`+"\n", s.project.Worktree(role))
+	s.check(s.Write("../"+role+".jsonl", strings.Repeat(call, 5)))
+	s.until("a warning", func() bool { return len(s.ledger().Role(role).Mail) == 2 })
 }
 
 func (s stage) uninterrupted(role string) {

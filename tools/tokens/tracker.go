@@ -17,7 +17,8 @@ const (
 	// turnLag is how long a turn may have run when it is first seen.
 	turnLag = time.Second
 	// firstLook is how far into a long turn its conversation is looked for.
-	firstLook = 5 * time.Second
+	// Each further look waits as long again as the turn has run, up to longestWait.
+	firstLook, longestWait = 5 * time.Second, time.Minute
 )
 
 // Tracker is the daemon's part that notices when a CLI has moved to another
@@ -43,6 +44,9 @@ type turn struct {
 // Track returns the tracker of an office's roles. It calls poke from any goroutine.
 func Track(office *post.Office, logs func(agent string) (*transcript.Source, error), poke func()) *Tracker {
 	t := &Tracker{office: office, logs: logs, poke: poke, turns: map[string]*turn{}}
+	for name, r := range office.Book.Roles { // turns that an earlier daemon saw begin
+		t.notice(journal.Event{Type: journal.State, Role: name, Kind: r.State, Time: r.Since})
+	}
 	office.Book.Subscribe(t.notice)
 	return t
 }
@@ -92,8 +96,11 @@ func (t *Tracker) conclude(looked *turn) {
 	m, book := looked.member, t.office.Book
 	ranCommand := t.office.Inbox(m.Name).Seen.After(looked.began)
 	c, sure := whose(m, looked.active, ranCommand)
-	if sure || looked.ended && looked.due.IsZero() {
+	switch now := t.office.Now(); {
+	case sure, looked.ended && looked.due.IsZero():
 		delete(t.turns, m.Name)
+	case !looked.ended: // its log may begin late, and the guardrails need it
+		looked.due = now.Add(min(now.Sub(looked.began), longestWait))
 	}
 	for _, r := range book.Roles {
 		sure = sure && r.Conversation.ID != c.ID
