@@ -171,12 +171,13 @@ func (p *pane) enter(message string) {
 	// The same goes for Enter.
 	retry = time.Now().Add(3 * time.Second)
 	p.until("the wake leave the prompt", func() bool {
-		stands := p.state().Draft == message
+		r := p.state()
+		stands := r.Draft == message
 		if stands && p.launch.Resume && time.Now().After(retry) {
 			p.send("\r")
-			retry = time.Now().Add(patience)
+			retry = time.Now().Add(3 * time.Second)
 		}
-		return !stands
+		return !stands && (r.State == Idle || r.State == Busy) // and not a screen that is half drawn
 	})
 }
 

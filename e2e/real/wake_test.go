@@ -14,6 +14,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"swarmforge/adapters"
+	"swarmforge/handoff"
+	"swarmforge/handoff/desk"
 	"swarmforge/internal/journal"
 	"swarmforge/internal/mockmodel"
 	"swarmforge/internal/realcli"
@@ -130,6 +132,13 @@ func (a *subject) reading() adapters.Reading {
 	return adapter.Read(screen, time.Now())
 }
 
+// drawn is reading, for a screen that may be caught half drawn.
+func (a *subject) drawn() (r adapters.Reading) {
+	a.t.Helper()
+	a.until("a whole screen", func() bool { r = a.reading(); return r.State != adapters.Unknown })
+	return r
+}
+
 func (a *subject) keys(args ...string) {
 	a.t.Helper()
 	_, err := a.tmux().Run(append(tmux.Command{"send-keys", "-t", a.pane("maker").ID}, args...))
@@ -142,7 +151,10 @@ func (a *subject) fiftyWakes() {
 	const wakes = 50
 	a.brisk.Store(true)
 	defer a.brisk.Store(false)
+	team, err := handoff.LoadTeam(a.project)
+	a.check(err)
 	for i := range wakes {
+		a.until("the end of `swarm done`, which would take the note", func() bool { return !desk.Working(team.Members[1].Mailbox) })
 		time.Sleep(time.Duration(a.dice.IntN(120)) * time.Millisecond)
 		a.send(fmt.Sprintf("Note %d", i))
 		a.awaitEvents(a.notes, journal.Completed)
@@ -163,11 +175,11 @@ func (a *subject) fiftyWakes() {
 // undisturbed sends a note, and checks that for a while nothing comes of it.
 func (a *subject) undisturbed(send func()) {
 	a.t.Helper()
-	before, wakes, requests := a.reading(), len(a.events(journal.Woke)), len(a.box.Model.Requests())
+	before, wakes, requests := a.drawn(), len(a.events(journal.Woke)), len(a.box.Model.Requests())
 	send()
 	a.awaitEvents(a.notes, journal.Delivered)
 	time.Sleep(1500 * time.Millisecond)
-	if after := a.reading(); after != before || len(a.events(journal.Woke)) != wakes || len(a.box.Model.Requests()) != requests {
+	if after := a.drawn(); after != before || len(a.events(journal.Woke)) != wakes || len(a.box.Model.Requests()) != requests {
 		a.t.Fatalf("the mail disturbed the agent: it showed %+v, and now %+v", before, after)
 	}
 }
