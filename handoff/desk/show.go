@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"swarmforge/handoff"
 	"swarmforge/internal/text"
@@ -51,7 +52,13 @@ func (d *Desk) instruct(w handoff.Work) {
 		return
 	}
 	d.pointToRules(d.Out)
+	var files []string
+	var listing sync.WaitGroup
+	if !inPlan(w) {
+		listing.Go(func() { files = d.changedFiles(w) }) // git runs while the memory is searched
+	}
 	d.remark(w)
+	listing.Wait()
 	if isConsultation(w) {
 		d.say(howToAnswer)
 		return
@@ -60,7 +67,7 @@ func (d *Desk) instruct(w handoff.Work) {
 		d.say("Act on it, then run `swarm done` (with `--task %s` if you committed).", nameFor(w.Items[0]))
 		return
 	}
-	if files := d.changedFiles(w); len(files) > 0 && !inPlan(w) {
+	if len(files) > 0 {
 		d.say("MERGED: %s", listFiles(files))
 	} else if branch := w.Items[0].Get(handoff.Branch); branch != "" && !inPlan(w) && !d.inMainCheckout() {
 		d.say("SO FAR: git diff %s...HEAD", text.Shell(branch)) // the sender changed nothing
