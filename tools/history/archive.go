@@ -63,8 +63,8 @@ func Archive(team *handoff.Team, dryRun bool) (Archived, error) {
 		return Archived{}, err
 	}
 	defer index.Close()
-	v, err := gather(team, index, dryRun)
-	if err != nil || dryRun || len(v.paths) == 0 && !index.Clearing {
+	v, err := gather(team, index)
+	if v.DryRun = dryRun; err != nil || dryRun || len(v.paths) == 0 && !index.Clearing {
 		return v.Archived, err
 	}
 
@@ -98,9 +98,9 @@ type volume struct {
 	paths []string // to remove, those that an earlier run left included
 }
 
-// gather packs the mail that may go, and counts it in the index's summary. A dry run only counts.
-func gather(team *handoff.Team, index *archive.Index, dryRun bool) (*volume, error) {
-	v := &volume{DryRun: dryRun}
+// gather packs the mail that may go, and counts it in the index's summary.
+func gather(team *handoff.Team, index *archive.Index) (*volume, error) {
+	v := &volume{}
 	// The files are listed first, so that what needs any of them is known by then.
 	finished, err := list(team, handoff.Sent, handoff.Completed)
 	if err != nil {
@@ -124,8 +124,6 @@ func gather(team *handoff.Team, index *archive.Index, dryRun bool) (*volume, err
 			v.paths = append(v.paths, f.path)
 		case needed(filepath.Base(f.path), m):
 			v.Kept++
-		case dryRun:
-			v.Files, v.Bytes = v.Files+1, v.Bytes+len(content)
 		default:
 			if err := lines.Encode(f.record(team.Project.Root, content)); err != nil {
 				return v, err
