@@ -39,15 +39,18 @@ func (r Repo) withSubmodules(change func() error) error { return level{r, r}.car
 
 func (l level) init() error {
 	links, err := l.gitlinks()
-	if err == nil && len(links) > 0 {
-		err = l.Run("submodule", "--quiet", "init")
+	if err != nil || len(links) == 0 {
+		return err
+	}
+	if err := l.Run("submodule", "--quiet", "init"); err != nil {
+		return err
 	}
 	for _, link := range links {
-		if err == nil {
-			err = l.add(link)
+		if err := l.add(link); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 func (l level) carry(change func() error) error {
