@@ -175,7 +175,7 @@ func (p *pane) enter(message string) {
 		stands := r.Draft == message
 		if stands && p.launch.Resume && time.Now().After(retry) {
 			p.send("\r")
-			retry = time.Now().Add(3 * time.Second)
+			retry = time.Now().Add(patience)
 		}
 		return !stands && (r.State == Idle || r.State == Busy) // and not a screen that is half drawn
 	})
